@@ -1,0 +1,126 @@
+/** The report of `/verify`, as the event log stores it and `rookery verify --json` prints it. */
+
+export type ClaimVerdict = 'verified' | 'uncertain' | 'not_found';
+
+export interface Evidence {
+  /** Relative to the folder. */
+  path: string;
+  /** Where a person would look: `line 12`, `page 3` or `Sheet1 row 7`. */
+  place: string;
+  /** The first and last quoted line of the document as `read` shows it, from 1. */
+  line: number;
+  endLine: number;
+  quote: string;
+}
+
+export interface CheckedClaim {
+  text: string;
+  /** The claim's line in the draft, from 1. */
+  line: number;
+  verdict: ClaimVerdict;
+  reason: string;
+  evidence: Evidence[];
+  /** The `analyze` query whose result holds a figure that no file does. */
+  query?: string;
+  /** Under `--changed`, the verdict in the baseline. */
+  previous?: ClaimVerdict;
+}
+
+export interface UnreadSource {
+  path: string;
+  reason: string;
+}
+
+export interface VerifyReport {
+  /** What was checked: a file's path, `the last answer` or `the text`. */
+  draft: string;
+  claims: CheckedClaim[];
+  sources: { indexed: number; unread: UnreadSource[] };
+  /** Set under `--changed`: the sources that changed or went away, and how many claims they left alone. */
+  changed?: { paths: string[]; unaffected: number };
+}
+
+export interface IndexProgress {
+  done: number;
+  total: number;
+}
+
+export const VERDICT_MARKS: Record<ClaimVerdict, string> = { verified: '✓', uncertain: '~', not_found: '✗' };
+export const VERDICT_WORDS: Record<ClaimVerdict, string> = {
+  verified: 'verified',
+  uncertain: 'uncertain',
+  not_found: 'not found',
+};
+
+const VERDICTS: ClaimVerdict[] = ['verified', 'uncertain', 'not_found'];
+const MAX_NAMED_PATHS = 20;
+
+export function tally(claims: CheckedClaim[]): string {
+  const count = (verdict: ClaimVerdict) => claims.filter((claim) => claim.verdict === verdict).length;
+  return VERDICTS.map((verdict) => `${VERDICT_MARKS[verdict]} ${count(verdict)} ${VERDICT_WORDS[verdict]}`).join(' · ');
+}
+
+/** How many steps a re-checked claim's verdict fell; negative when it rose. */
+export function regression(claim: CheckedClaim): number {
+  return VERDICTS.indexOf(claim.verdict) - VERDICTS.indexOf(claim.previous ?? claim.verdict);
+}
+
+/** The sentences under the claims: what was searched, what changed and what could not be read. */
+export function reportNotes({ claims, sources, changed, draft }: VerifyReport): string[] {
+  const notes: string[] = [];
+  if (changed?.paths.length) {
+    notes.push(
+      `Changed since the last run: ${named(changed.paths)}. ${counted(changed.unaffected, 'claim')} unaffected.`,
+    );
+  } else if (changed) {
+    notes.push(`No source of the last run's ${counted(changed.unaffected, 'claim')} has changed.`);
+  } else if (claims.length === 0) {
+    notes.push(`There are no claims to check in ${draft}.`);
+  } else {
+    notes.push(`Checked ${draft} against ${counted(sources.indexed, 'source')}.`);
+  }
+  if (sources.unread.length > 0) {
+    const names = sources.unread.map(({ path, reason }) => `${path} (${reason})`);
+    notes.push(`${counted(names.length, 'source')} could not be read: ${named(names)}.`);
+  }
+  return notes;
+}
+
+/** `emphasize` styles the first line of each ✗ claim, where the output can show that. */
+export function formatReport(report: VerifyReport, emphasize = (line: string) => line): string {
+  const blocks = report.claims.map((claim) => {
+    const was = claim.previous ? ` (was ${VERDICT_MARKS[claim.previous]})` : '';
+    const heading = `${VERDICT_MARKS[claim.verdict]} ${claim.text}${was}`;
+    const lines = [claim.verdict === 'not_found' ? emphasize(heading) : heading, ...claimDetails(claim)];
+    return lines.join('\n    ');
+  });
+  return [tally(report.claims), blocks.join('\n'), reportNotes(report).join('\n')].filter(Boolean).join('\n\n');
+}
+
+/** The message that asks the agent to mend a report's ✗ and ~ claims, or null when it has none. */
+export function mendPrompt(report: VerifyReport): string | null {
+  const open = report.claims.filter((claim) => claim.verdict !== 'verified');
+  if (open.length === 0) return null;
+  const items = open.map((claim) =>
+    [`- ${VERDICT_MARKS[claim.verdict]} ${claim.text}`, ...claimDetails(claim)].join('\n  '),
+  );
+  const request =
+    `A word-and-figure check of ${report.draft} against the folder's files could not confirm the claims below ` +
+    '(✗ not found or contradicted, ~ uncertain). The check can be wrong, so read the sources for each one. ' +
+    'Correct the claim, cite the file that supports it, or remove it. Do not change the sources.';
+  return `${request}\n\n${items.join('\n')}`;
+}
+
+function claimDetails({ reason, evidence, query }: CheckedClaim): string[] {
+  const quotes = evidence.map(({ path, place, quote }) => `${path}, ${place}: “${quote}”`);
+  return [reason, ...quotes, ...(query ? [`Query: ${query}`] : [])];
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function named(names: string[]): string {
+  const rest = names.length - MAX_NAMED_PATHS;
+  return names.slice(0, MAX_NAMED_PATHS).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
