@@ -1,0 +1,29 @@
+import type { Ending } from './status.ts';
+
+export interface CommandInfo {
+  name: string;
+  aliases: string[];
+  /** Its arguments, such as `[--check COMMAND] OBJECTIVE`. */
+  usage: string;
+  help: string;
+  /** Left out of the `/` menu. */
+  hidden?: boolean;
+}
+
+/** What the page does after a command. */
+export type PageAction =
+  | { type: 'open'; thread: string | null }
+  | { type: 'download'; name: string; text: string }
+  | { type: 'show'; view: 'threads' | 'usage' };
+
+export interface Outcome extends Ending {
+  page?: PageAction;
+  /** Further fields of the CLI's JSON result. */
+  result?: Record<string, unknown>;
+}
+
+/** Splits `/name rest`. A prompt that begins with a path, such as `/etc/hosts is wrong`, is no command. */
+export function parseCommand(text: string): { name: string; args: string } | undefined {
+  const match = /^\/([a-z][\w:-]*)(?:\s+([\s\S]*))?$/i.exec(text.trim());
+  return match?.[1] ? { name: match[1].toLowerCase(), args: match[2] ?? '' } : undefined;
+}

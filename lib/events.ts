@@ -1,0 +1,99 @@
+import type { Answer, Approval } from './approvals.ts';
+import type { AssistantBlock, MediaBlock } from './content.ts';
+import type { ChecklistItem, CheckRun, GoalBudget, Proof } from './goal.ts';
+import type { Helper, Verdict } from './helpers.ts';
+import type { ThreadOptions } from './options.ts';
+import type { Receipt } from './receipt.ts';
+import type { Ending, Status } from './status.ts';
+import type { SpendTag, Usage } from './usage.ts';
+
+/** The id of a thread's own agent. */
+export const MAIN = 'main';
+
+/** A span of one file that an agent was shown, or failed to be shown. */
+export interface FileRead {
+  /** Absolute and real. */
+  path: string;
+  /** The first and last line shown. */
+  lines?: [number, number];
+  /** Whether the span reaches the file's end. */
+  toEnd?: boolean;
+  /** Identifies the file's content at the time, so that `write` can tell that it has changed. */
+  version?: string;
+  /** Why it could not be read. */
+  failure?: string;
+}
+
+export interface ToolResult {
+  text: string;
+  media?: MediaBlock[];
+  isError?: boolean;
+  /** For people, not the model: a few words for the call's line, such as "+42 −3". */
+  summary?: string;
+  /** For people: a unified diff of what it changed. */
+  diff?: string;
+  /** The files that the call showed or wrote. Receipts and `write` rely on it. */
+  reads?: FileRead[];
+  /** The absolute path of a file that the call created. */
+  created?: string;
+}
+
+export interface QueuedMessage {
+  id: string;
+  text: string;
+}
+
+/** The events that make up what a model sees. */
+type HistoryEvent =
+  | { type: 'user'; text: string; media?: MediaBlock[]; queued?: string }
+  /** From the harness to the model. People see it only if it has a `label`. */
+  | { type: 'note'; text: string; label?: string; topic?: string }
+  | { type: 'assistant'; model: string; content: AssistantBlock[] }
+  | ({ type: 'tool.result'; call: string; name: string } & ToolResult)
+  /** The system prompt, tools or endpoint changed, so earlier thinking is no longer valid. */
+  | { type: 'stretch'; prefix: string }
+  /** `summary` replaces all earlier history. */
+  | { type: 'compacted'; summary: string; tokensBefore: number };
+
+type TurnEvent =
+  | { type: 'turn.started'; turn: number; forGoal?: boolean }
+  | ({ type: 'turn.ended'; turn: number } & Ending)
+  | ({ type: 'queued'; media?: MediaBlock[] } & QueuedMessage)
+  | { type: 'unqueued'; id: string }
+  /** Asks whichever process drives `lane` to stop. */
+  | { type: 'stop.requested'; lane: string; status: 'interrupted' | 'paused' }
+  | { type: 'retry'; attempt: number; waitMs: number; reason: string }
+  /** One billed request. `window` is the model's context window. */
+  | { type: 'spend'; model: string; tag: SpendTag; usage: Usage; window: number; forGoal?: boolean }
+  /** Approvals are always in the main transcript, whoever asks. */
+  | { type: 'approval.asked'; approval: Approval }
+  /** `answer` is `null` when the question lapsed. */
+  | { type: 'approval.settled'; id: string; answer: Answer | null }
+  /** In the parent's transcript. */
+  | { type: 'helper.started'; helper: Helper }
+  | { type: 'helper.ended'; id: string; receipt: Receipt; verdict?: Verdict };
+
+type GoalEvent =
+  | { type: 'goal.started'; objective: string; check: string | null; allowance: GoalBudget }
+  | { type: 'goal.status'; status: Status | 'running'; reason: string; budget?: GoalBudget; proof?: Proof }
+  | { type: 'goal.cleared' }
+  | { type: 'checklist'; items: ChecklistItem[] }
+  /** A `trial` is the one run at a goal's start. */
+  | { type: 'check.ran'; check: CheckRun; trial?: boolean }
+  | ({ type: 'audit' } & Verdict);
+
+type ThreadLevelEvent =
+  | { type: 'options'; options: Partial<ThreadOptions> }
+  | { type: 'renamed'; title: string }
+  | { type: 'archived'; archived: boolean }
+  /** A slash command as it was typed. */
+  | { type: 'command'; text: string }
+  /** For people only. Plain text, with its line breaks and spacing. */
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string };
+
+export type EventBody = HistoryEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
+
+/** `seq` rises through the whole thread; `agent` names the transcript that the event is in. */
+export type ThreadEvent = EventBody & { seq: number; agent: string; at: number };
+
+export type EventOf<Type extends EventBody['type']> = Extract<ThreadEvent, { type: Type }>;

@@ -1,0 +1,18 @@
+export type Tier = 'economy' | 'balanced' | 'strong' | 'escalation';
+
+/** A model as the page lists it. */
+export interface ModelChoice {
+  /** What `--model` takes: the API's id, or `ENDPOINT:ID` on a further endpoint. */
+  id: string;
+  name: string;
+  tier: Tier | null;
+}
+
+/** Whether there is a model to talk to. */
+export interface Connection {
+  ready: boolean;
+  /** The main endpoint's address. */
+  url: string;
+  defaultModel: string;
+  models: ModelChoice[];
+}

@@ -1,0 +1,16 @@
+export const MODES = ['plan', 'default', 'auto-review', 'take-the-wheel'] as const;
+export type Mode = (typeof MODES)[number];
+
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
+
+/** What a user can choose for a thread. */
+export interface ThreadOptions {
+  mode: Mode;
+  /** `null` is the default model from the settings. */
+  model: string | null;
+  effort: Effort;
+  /** The model for helpers: `auto`, `inherit` or a model's id. */
+  agents: string;
+  persona: string | null;
+}

@@ -1,0 +1,127 @@
+// What the page and the server say to each other over `/ws`, as JSON text frames.
+import * as z from 'zod/mini';
+import { DECISIONS } from './approvals.ts';
+import type { CommandInfo, PageAction } from './commands.ts';
+import type { ThreadEvent } from './events.ts';
+import type { Live, LiveUpdate } from './live.ts';
+import type { Connection } from './models.ts';
+import { EFFORTS, MODES, type ThreadOptions } from './options.ts';
+import type { Settings } from './settings.ts';
+import type { Thread, ThreadSummary } from './thread.ts';
+import type { UsageReport } from './usage.ts';
+
+const text = z.string();
+const options = z.partial(
+  z.object({ mode: z.enum(MODES), model: z.nullable(text), effort: z.enum(EFFORTS), agents: text }),
+);
+const transcript = { thread: text, agent: text };
+
+/** Each request's parameters. The server parses with these; the page imports only their types. */
+export const requestSchemas = {
+  hello: z.object({}),
+  /** Checks a path (`~` allowed), and lists its sub-folders for the picker. */
+  'folder.browse': z.object({ path: text }),
+  /** Remembers the folder, and gives its real path. */
+  'folder.open': z.object({ path: text }),
+  /** Newest first. `before` is the `updatedAt` of the last one already held. */
+  'threads.list': z.object({ folder: text, archived: z.optional(z.boolean()), before: z.optional(z.number()) }),
+  'threads.search': z.object({ query: text }),
+  'thread.options': z.object({ thread: text, options }),
+  'thread.archive': z.object({ thread: text, archived: z.boolean() }),
+  'thread.delete': z.object({ thread: text }),
+  /** Follows a transcript: what came `after` that seq, or its last page. A `transcript` push precedes the reply. */
+  watch: z.object({ ...transcript, after: z.optional(z.number()) }),
+  unwatch: z.object(transcript),
+  older: z.object({ ...transcript, before: z.number() }),
+  /** One event whole. Long tool results and media are otherwise sent shortened. */
+  event: z.object({ ...transcript, seq: z.number() }),
+  /** A prompt or a slash command. Without `thread` it starts one, with `options`. */
+  send: z.object({
+    folder: text,
+    thread: z.optional(text),
+    options: z.optional(options),
+    text,
+    /** Pasted or dropped; `data` is base64. */
+    attachments: z.optional(z.array(z.object({ name: text, data: text }))),
+  }),
+  unqueue: z.object({ thread: text, id: text }),
+  stop: z.object({ thread: text }),
+  answer: z.object({ thread: text, approval: text, decision: z.enum(DECISIONS), note: z.optional(text) }),
+  commands: z.object({ folder: text }),
+  /** Tries a key, a local server's address or both, and keeps them if they work. */
+  connect: z.object({ key: z.optional(text), url: z.optional(text) }),
+  /** Asks the endpoints for their models afresh. */
+  models: z.object({}),
+  'settings.get': z.object({}),
+  /** Merged into the stored settings; `null` removes one. */
+  'settings.set': z.object({ changes: z.record(text, z.unknown()) }),
+  usage: z.object({ days: z.number() }),
+};
+
+export interface Replies {
+  hello: {
+    /** Where the server was started. */
+    folder: string;
+    folders: string[];
+    userHome: string;
+    /** Threads in any folder that are running or waiting for the user. */
+    active: ThreadSummary[];
+    defaults: ThreadOptions;
+    connection: Connection;
+    /** Shown on every screen, from `ROOKERY_BANNER`. */
+    banner: string | null;
+  };
+  'folder.browse': { path: string; children: string[] };
+  'folder.open': { path: string };
+  'threads.list': { threads: ThreadSummary[]; more: boolean };
+  'threads.search': { hits: { thread: ThreadSummary; seq: number; excerpt: string }[] };
+  'thread.options': null;
+  'thread.archive': null;
+  'thread.delete': null;
+  watch: null;
+  unwatch: null;
+  older: { events: ThreadEvent[]; more: boolean };
+  event: ThreadEvent;
+  /** Comes once the input is committed, not when the work ends. */
+  send: { thread: string; page?: PageAction };
+  unqueue: null;
+  stop: null;
+  answer: null;
+  commands: CommandInfo[];
+  connect: Connection;
+  models: Connection;
+  'settings.get': Settings;
+  'settings.set': Settings;
+  usage: UsageReport;
+}
+
+export type Method = keyof typeof requestSchemas;
+export type Params<M extends Method> = z.infer<(typeof requestSchemas)[M]>;
+
+/** `id` is unique across tabs and reloads, so that a request sent again after a reconnect acts once. */
+export interface Request<M extends Method = Method> {
+  id: string;
+  method: M;
+  params: Params<M>;
+}
+
+export type ServerMessage =
+  | { type: 'reply'; id: string; value: unknown }
+  | { type: 'failure'; id: string | null; message: string }
+  /** Starts a watch. Unless `continues`, the events replace what the page holds, and `more` says if older ones exist. */
+  | {
+      type: 'transcript';
+      thread: Thread;
+      agent: string;
+      events: ThreadEvent[];
+      continues: boolean;
+      more: boolean;
+      live: Live;
+    }
+  | { type: 'event'; thread: string; event: ThreadEvent }
+  | { type: 'live'; thread: string; agent: string; update: LiveUpdate }
+  /** A watched thread's new state. */
+  | { type: 'thread'; thread: Thread }
+  /** To every tab, when a thread's line in a list changes. */
+  | { type: 'summary'; summary: ThreadSummary }
+  | { type: 'deleted'; thread: string };

@@ -1,0 +1,44 @@
+import type * as z from 'zod/mini';
+import type { ToolResult } from '../../lib/events.ts';
+import type { TaskKind } from '../../lib/helpers.ts';
+import type { Agent } from '../agent/agent.ts';
+
+/** Something that a call needs the right to do. Paths are absolute and real. */
+export type Access =
+  | { kind: 'read'; path: string }
+  /** `diff` is called only when the user has to be asked. */
+  | { kind: 'write'; path: string; diff: () => string }
+  | { kind: 'command'; command: string; outsideSandbox?: boolean }
+  | { kind: 'helper'; helper: TaskKind; description: string }
+  | { kind: 'fetch'; url: string }
+  | { kind: 'mcp'; server: string; tool: string; input: unknown };
+
+/** How an authorized call may proceed. */
+export interface Grant {
+  sandboxed: boolean;
+}
+
+export interface ToolContext {
+  agent: Agent;
+  /** The id of the call. */
+  call: string;
+  grant: Grant;
+  /** Shows output live. Only the result is stored. */
+  output(delta: string): void;
+}
+
+/** A tool fails by throwing; the model reads the error's message. */
+export interface Tool<Input = unknown> {
+  name: string;
+  /** Sent with every request, so short. */
+  description: string;
+  input: z.ZodMiniType<Input>;
+  /** Offered in place of `input`'s own JSON Schema. */
+  jsonSchema?: Record<string, unknown>;
+  /** `reads` and `delegates` run alongside their neighbours in a step; `changes` runs alone, in order. */
+  effect: 'reads' | 'delegates' | 'changes';
+  access?(input: Input, agent: Agent): Access[] | Promise<Access[]>;
+  run(input: Input, context: ToolContext): ToolResult | Promise<ToolResult>;
+}
+
+export const defineTool = <Input>(tool: Tool<Input>): Tool<Input> => tool;
