@@ -1,0 +1,54 @@
+import { isApiKeyName } from './secrets.ts';
+
+/** Local servers take stand-ins such as `ollama` for a key, and those are ordinary words. */
+const SHORTEST_SECRET = 12;
+
+export const REDACTED = '[redacted]';
+
+let known: Set<string> | undefined;
+
+function secrets(): Set<string> {
+  known ??= new Set(
+    Object.keys(process.env)
+      .filter(isApiKeyName)
+      .map((name) => process.env[name] ?? '')
+      .filter((value) => value.length >= SHORTEST_SECRET),
+  );
+  return known;
+}
+
+/** Call with each key or token as it is loaded or made. Those in the environment are known already. */
+export function keepSecret(value: string | undefined): void {
+  if (value && value.length >= SHORTEST_SECRET) secrets().add(value);
+}
+
+export const secretCount = (): number => secrets().size;
+
+export function redact(text: string): string {
+  let clean = text;
+  for (const secret of secrets()) clean = clean.replaceAll(secret, REDACTED);
+  return clean;
+}
+
+/** Redacts text that arrives in pieces, by holding back an ending that could be the start of a secret. */
+export class StreamRedactor {
+  private held = '';
+
+  push(piece: string): string {
+    const text = redact(this.held + piece);
+    const safe = Math.min(text.length, ...[...secrets()].map((secret) => startOfPartial(text, secret)));
+    this.held = text.slice(safe);
+    return text.slice(0, safe);
+  }
+
+  end(): string {
+    return this.held;
+  }
+}
+
+function startOfPartial(text: string, secret: string): number {
+  const first = secret.charAt(0);
+  let at = text.indexOf(first, Math.max(0, text.length - secret.length + 1));
+  while (at !== -1 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);
+  return at === -1 ? text.length : at;
+}
