@@ -1,0 +1,69 @@
+import { subtle } from 'node:crypto';
+import { readFile, stat } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { codeOf, UserError } from '../../lib/errors.ts';
+import { rookeryHome } from '../paths.ts';
+import { WorkerPool } from '../workers/pool.ts';
+import type { ParsedKind } from './kinds.ts';
+import type { Section } from './places.ts';
+import { assertLoadable, NoText, Unreadable } from './unreadable.ts';
+
+/** Raised whenever a reader's output changes, so that older extractions are not used. */
+const READER_VERSION = 1;
+const REMEMBERED_FILES = 20_000;
+
+export interface ExtractJob {
+  kind: ParsedKind;
+  bytes: Uint8Array;
+  /** The worker writes the lines to `${entry}.txt`, and then an `Outline` to `${entry}.json`. */
+  entry: string;
+}
+
+export type Outline = { lineCount: number; sections: Section[]; scannedPages: number[] } | { failure: string };
+export type Extraction = Exclude<Outline, { failure: string }> & { textFile: string };
+
+let pool: WorkerPool<ExtractJob, void> | undefined;
+/** From a file's identity and time stamps to its entry's name, which saves hashing it again. */
+const names = new Map<string, string>();
+
+/** A PDF, DOCX or XLSX file's text, as a UTF-8 file in the cache. */
+export async function extract(path: string, kind: ParsedKind, signal?: AbortSignal): Promise<Extraction> {
+  const stats = await stat(path);
+  assertLoadable(stats);
+  const identity = [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(':');
+  let name = names.get(identity);
+  let outline = name && (await readOutline(name));
+  if (!name || !outline) {
+    const bytes = await readFile(path);
+    name = `${Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex')}-${kind}${READER_VERSION}`;
+    outline = (await readOutline(name)) ?? (await parse(name, kind, bytes, signal));
+    if (names.size >= REMEMBERED_FILES) names.clear();
+    names.set(identity, name);
+  }
+  if ('failure' in outline) throw new Unreadable(outline.failure);
+  if (kind === 'pdf' && outline.lineCount === 0) throw new NoText('it has no text: it is a scan, and needs OCR');
+  return { ...outline, textFile: `${entryOf(name)}.txt` };
+}
+
+const entryOf = (name: string) => join(rookeryHome(), 'cache', 'documents', name);
+
+async function readOutline(name: string): Promise<Outline | undefined> {
+  try {
+    return JSON.parse(await readFile(`${entryOf(name)}.json`, 'utf8'));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+async function parse(name: string, kind: ParsedKind, bytes: Uint8Array, signal?: AbortSignal): Promise<Outline> {
+  const size = Math.min(4, availableParallelism());
+  pool ??= new WorkerPool({ file: 'extract.worker.mjs', size, seconds: 120, megabytes: 2048 });
+  try {
+    await pool.run({ kind, bytes, entry: entryOf(name) }, signal);
+  } catch (error) {
+    throw error instanceof UserError ? new Unreadable(error.message) : error;
+  }
+  return (await readOutline(name)) ?? { failure: 'its text could not be stored' };
+}

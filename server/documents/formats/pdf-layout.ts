@@ -1,0 +1,89 @@
+import { CELL_SEPARATOR } from '../places.ts';
+
+/** Text at a place on the page. `y` is its baseline and grows downwards; distances below are in font sizes. */
+export interface Piece {
+  text: string;
+  left: number;
+  right: number;
+  y: number;
+  size: number;
+  direction: number;
+}
+
+const SAME_LINE = 0.5;
+const WORD_GAP = 0.12;
+const CELL_GAP = 1.2;
+const PROSE_LINES = 4;
+const PROSE_WORDS = 4.5;
+
+/**
+ * A page's lines. A table row is one line however the file orders its cells, because lines are gathered by their
+ * height on the page. That would interleave columns of prose, so a page that has them keeps the file's own order.
+ */
+export function layOut(pieces: Piece[]): string[] {
+  const directions = [...new Set(pieces.map((piece) => piece.direction))];
+  return directions
+    .map((direction) => runsOf(pieces.filter((piece) => piece.direction === direction)))
+    .sort((a, b) => b.length - a.length)
+    .flatMap((runs) => (hasProseColumns(runs) ? inFileOrder(runs) : byHeight(runs)))
+    .map((line) => line.map((run) => run.text.trim()).join(CELL_SEPARATOR));
+}
+
+const onSameLine = (a: Piece, b: Piece) => Math.abs(a.y - b.y) <= SAME_LINE * Math.max(a.size, b.size);
+
+/** Joins neighbouring pieces into runs: a cell, or one line of one column. */
+function runsOf(pieces: Piece[]): Piece[] {
+  const runs: Piece[] = [];
+  for (const piece of pieces) {
+    const run = runs.at(-1);
+    const gap = run && onSameLine(run, piece) ? (piece.left - run.right) / piece.size : Number.NaN;
+    if (run && gap > -SAME_LINE && gap < CELL_GAP) {
+      run.text = gap > WORD_GAP ? `${run.text.trimEnd()} ${piece.text.trimStart()}` : run.text + piece.text;
+      run.right = piece.right;
+      if (piece.size > run.size) Object.assign(run, { y: piece.y, size: piece.size });
+    } else runs.push({ ...piece });
+  }
+  return runs;
+}
+
+function inFileOrder(runs: Piece[]): Piece[][] {
+  return group(runs, (line, run) => line.every((other) => onSameLine(other, run) && other.left < run.left));
+}
+
+function byHeight(runs: Piece[]): Piece[][] {
+  const near = (first: Piece, run: Piece) => run.y - first.y <= SAME_LINE * Math.min(first.size, run.size);
+  return group(
+    runs.toSorted((a, b) => a.y - b.y),
+    ([first], run) => first !== undefined && near(first, run),
+  ).map((line) => runsOf(withoutOverprint(line.sort((a, b) => a.left - b.left))));
+}
+
+/** Some programs make bold text by printing it twice. */
+const withoutOverprint = (line: Piece[]) =>
+  line.filter((run, index) => run.text !== line[index - 1]?.text || run.left - (line[index - 1]?.left ?? 0) > 1);
+
+function hasProseColumns(runs: Piece[]): boolean {
+  const follows = (above: Piece, run: Piece) =>
+    run.y > above.y && run.y - above.y < 2.5 * run.size && Math.abs(run.left - above.left) < 3 * run.size;
+  const columns = group(runs, (block, run) => follows(block.at(-1) ?? run, run))
+    .filter((block) => block.length >= PROSE_LINES && wordsIn(block) / block.length >= PROSE_WORDS)
+    .map((block) => ({
+      left: block.reduce((left, run) => Math.min(left, run.left), Infinity),
+      right: block.reduce((right, run) => Math.max(right, run.right), -Infinity),
+      top: block[0]?.y ?? 0,
+      bottom: block.at(-1)?.y ?? 0,
+    }));
+  return columns.some((a) => columns.some((b) => a.right <= b.left && a.top < b.bottom && b.top < a.bottom));
+}
+
+const wordsIn = (runs: Piece[]) => runs.reduce((count, run) => count + run.text.trim().split(' ').length, 0);
+
+function group(runs: Piece[], belongs: (current: Piece[], run: Piece) => boolean): Piece[][] {
+  const groups: Piece[][] = [];
+  for (const run of runs) {
+    const current = groups.at(-1);
+    if (current && belongs(current, run)) current.push(run);
+    else groups.push([run]);
+  }
+  return groups;
+}

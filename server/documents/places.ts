@@ -1,0 +1,56 @@
+/** Where a line stands in its document. Empty for plain text. */
+export interface Place {
+  page?: number;
+  sheet?: string;
+  row?: number;
+  /** A part of a DOCX outside its body, such as `footnotes`. */
+  part?: string;
+}
+
+/** A run of lines from `line` (1-based) up to the next section. A sheet's rows count up from `row`. */
+export interface Section extends Place {
+  line: number;
+}
+
+export interface Extracted {
+  lines: string[];
+  sections: Section[];
+  /** Pages of a PDF that hold a picture and no text. */
+  scannedPages: number[];
+}
+
+export function placeOf({ sections }: { sections: Section[] }, line: number): Place {
+  let [low, high] = [0, sections.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sections[middle]?.line ?? 0) <= line) low = middle + 1;
+    else high = middle;
+  }
+  const section = sections[low - 1];
+  if (!section) return {};
+  const { line: start, ...place } = section;
+  return place.row === undefined ? place : { ...place, row: place.row + line - start };
+}
+
+/** `page 3`, `sheet March, row 14`, or nothing. */
+export function describePlace({ page, sheet, row, part }: Place): string {
+  if (page !== undefined) return `page ${page}`;
+  return sheet === undefined ? (part ?? '') : `sheet ${sheet}, row ${row}`;
+}
+
+export const CELL_SEPARATOR = ' | ';
+
+/** A table row as one line. */
+export function joinCells(cells: string[]): string {
+  const escaped = Array.from(cells, (cell = '') =>
+    cell
+      .replace(/\s*[\r\n]\s*/g, ' ')
+      .trim()
+      .replaceAll('|', '\\|'),
+  );
+  while (escaped.at(-1) === '') escaped.pop();
+  return escaped.join(CELL_SEPARATOR);
+}
+
+export const splitCells = (line: string): string[] =>
+  line.split(CELL_SEPARATOR).map((cell) => cell.replaceAll('\\|', '|'));
