@@ -1,0 +1,117 @@
+import { mainCurrency, matchAt } from './amounts.ts';
+
+/** A day, or as much of one as was written. */
+export interface Day {
+  year?: number;
+  month: number;
+  day?: number;
+}
+
+export type DateOrder = 'day-first' | 'month-first';
+
+export interface WrittenDate extends Day {
+  /** Set for a form such as `03/04/2026`, which is read day first until an order is known. */
+  readsTwoWays?: boolean;
+}
+
+// English, German, French, Spanish, Italian, Dutch and Portuguese.
+const MONTH_NAMES = [
+  'january jan januar jänner janvier janv enero ene gennaio januari janeiro',
+  'february feb februar février févr fevrier febrero febbraio februari fevereiro',
+  'march mar märz mär mrz mars marzo maart março',
+  'april apr avril avr abril abr aprile',
+  'may mai mayo maggio mei maio',
+  'june jun juni juin junio giugno junho',
+  'july jul juli juillet juil julio luglio julho',
+  'august aug août aout agosto augustus',
+  'september sept sep septembre septiembre settembre setembro',
+  'october oct oktober okt octobre octubre ottobre outubro',
+  'november nov novembre noviembre novembro',
+  'december dec dezember dez décembre déc decembre diciembre dic dicembre dezembro',
+].map((names) => names.split(' '));
+const MONTHS = new Map(MONTH_NAMES.flatMap((names, index) => names.map((name) => [name, index + 1] as const)));
+
+const MONTH = `(?<month>${[...MONTHS.keys()].join('|')})(?!\\p{L})`;
+const DAY = '(?<day>\\d\\d?)(?:st|nd|rd|th|er|º)?';
+const YEAR = '(?<year>[12]\\d{3})';
+const END = '(?![\\p{L}\\d%]|[.,]\\d)';
+const sticky = (source: string) => new RegExp(source, 'iuy');
+const STARTING_WITH_DIGITS = [
+  sticky(`${YEAR}([-/.])(?<month>\\d\\d?)\\2(?<day>\\d\\d?)(?:T[\\d:.]+(?:Z|[-+][\\d:]+)?)?(?!\\d|-\\d)`),
+  sticky(`${YEAR}年(?<month>\\d\\d?)月(?<day>\\d\\d?)日`),
+  sticky(`${YEAR}[- ]${MONTH}[- ](?<day>\\d\\d?)${END}`),
+  sticky(`${DAY}([-/]?)${MONTH}\\2(?<year>\\d{4}|\\d\\d)${END}`),
+  sticky(`${DAY}\\.?[ -](?:day of |of |de )?${MONTH}(?:\\.?,? (?:de )?${YEAR}${END}| ['’](?<short>\\d\\d)${END})?`),
+  sticky(`${YEAR}-(?<month>0[1-9]|1[0-2])(?![\\w-])`),
+];
+const STARTING_WITH_MONTH = [
+  sticky(`${MONTH}\\.?[ -](?:the )?${DAY}(?:(?:, ?|[ -])${YEAR})?${END}`),
+  sticky(`${MONTH}\\.?,?[ -](?:of )?${YEAR}${END}`),
+];
+const NUMERIC = /(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d]|[-/.]\d)/y;
+const EVERY_NUMERIC = new RegExp(`(?<![\\d./-])${NUMERIC.source}`, 'g');
+
+export const monthOf = (word: string): number | undefined => MONTHS.get(word);
+export const namesOfMonth = (month: number): string[] => MONTH_NAMES[month - 1] ?? [];
+
+/** Reads the date that starts at `at`, on a digit or a month's name. */
+export function dateAt(text: string, at: number): { date: WrittenDate; end: number } | undefined {
+  const startsWithDigit = /\d/.test(text.charAt(at));
+  const numeric = startsWithDigit && matchAt(NUMERIC, text, at);
+  if (numeric) {
+    const date = numericDate(numeric);
+    return date && { date, end: at + numeric[0].length };
+  }
+  for (const pattern of startsWithDigit ? STARTING_WITH_DIGITS : STARTING_WITH_MONTH) {
+    const match = matchAt(pattern, text, at);
+    if (!match?.groups) continue;
+    const { year, short, month = '', day } = match.groups;
+    const isVerb = /^(?:may|march|mar)$/.test(month) && !year;
+    const date = {
+      year: fullYear(year ?? short),
+      month: monthOf(month.toLowerCase()) ?? Number(month),
+      day: day ? Number(day) : undefined,
+    };
+    if (!isVerb && isReal(date)) return { date, end: at + match[0].length };
+  }
+  return undefined;
+}
+
+/** A text's order of day and month: the one that it states or shows, or else that of its country. */
+export function dateOrderOf(text: string): DateOrder | undefined {
+  if (/\bdd[-/.]mm\b/i.test(text) && !/yy[-/.]dd/i.test(text)) return 'day-first';
+  if (/(?<!yy[-/.])\bmm[-/.]dd\b/i.test(text)) return 'month-first';
+  const dates = [...text.matchAll(EVERY_NUMERIC)];
+  const dayFirst = dates.some((date) => Number(date[1]) > 12 && Number(date[3]) <= 12);
+  const monthFirst = dates.some((date) => Number(date[3]) > 12 && Number(date[1]) <= 12);
+  if (dayFirst !== monthFirst) return dayFirst ? 'day-first' : 'month-first';
+  if (dayFirst || dates.length === 0) return undefined;
+  const currency = mainCurrency(text);
+  if (/\b(?:VAT|GST|ABN)\b/.test(text) || (currency && !['$', 'USD', 'CAD'].includes(currency))) return 'day-first';
+  return /, [A-Z]{2}\b|\bsales tax\b/i.test(text) && currency && currency !== 'CAD' ? 'month-first' : undefined;
+}
+
+export function inOrder(date: WrittenDate, order: DateOrder | undefined): WrittenDate {
+  if (!date.readsTwoWays || !order) return date;
+  const { year, month, day = 1 } = date;
+  return order === 'day-first' ? { year, month, day } : { year, month: day, day: month };
+}
+
+function numericDate([, a, separator, b, written]: RegExpExecArray): WrittenDate | undefined {
+  const [first, second, year] = [Number(a), Number(b), fullYear(written)];
+  // `1.2.10` is a version or a section.
+  if (separator === '.' && written?.length === 2 && (a?.length === 1 || b?.length === 1)) return undefined;
+  const dayFirst = { year, month: second, day: first };
+  const monthFirst = { year, month: first, day: second };
+  if (!isReal(dayFirst)) return isReal(monthFirst) ? monthFirst : undefined;
+  return separator !== '.' && first !== second && isReal(monthFirst) ? { ...dayFirst, readsTwoWays: true } : dayFirst;
+}
+
+function fullYear(written: string | undefined): number | undefined {
+  if (!written) return undefined;
+  const year = Number(written);
+  if (written.length > 2) return year;
+  return year + (year < 70 ? 2000 : 1900);
+}
+
+const isReal = ({ month, day = 1 }: Day) => month >= 1 && month <= 12 && day >= 1 && day <= 31;
