@@ -1,0 +1,24 @@
+import type { ThreadSummary } from '../../lib/thread.ts';
+import { createStore } from './store.ts';
+
+export interface FilePlace {
+  /** Absolute, or relative to the folder. */
+  path: string;
+  /** From 1, in the document as `read` shows it. */
+  line?: number | undefined;
+  endLine?: number | undefined;
+  /** Marked where those lines hold it. */
+  quote?: string | undefined;
+}
+
+export type OpenDialog =
+  | { type: 'palette' | 'search' | 'folder' | 'model' | 'mode' | 'shortcuts' }
+  | { type: 'file'; place: FilePlace }
+  | { type: 'transcript'; agent: string; title: string }
+  | { type: 'delete'; thread: ThreadSummary };
+
+export const dialog = createStore<OpenDialog | null>(null);
+
+export const openDialog = (next: OpenDialog): void => dialog.set(next);
+export const closeDialog = (): void => dialog.set(null);
+export const openFile = (place: FilePlace): void => dialog.set({ type: 'file', place });

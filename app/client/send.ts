@@ -1,0 +1,44 @@
+import type { PageAction } from '../../lib/commands.ts';
+import type { Params } from '../../lib/protocol.ts';
+import { openDialog } from './dialogs.ts';
+import { navigate, route } from './route.ts';
+import { currentFolder, newThreadOptions, startNewThread } from './session.ts';
+import { request } from './socket.ts';
+
+export type Attachment = NonNullable<Params<'send'>['attachments']>[number];
+
+/** The first message of a new thread, until the server has named the thread. */
+let starting: Promise<unknown> | undefined;
+
+/** Sends a prompt or a slash command to the thread on screen, as if it had been typed. */
+export async function send(text: string, attachments?: Attachment[]): Promise<void> {
+  if (starting) await starting.catch(() => {});
+  const from = route.get();
+  const { thread } = from;
+  const options = thread ? undefined : newThreadOptions.get();
+  const sending = request('send', { folder: currentFolder(), thread, options, text, attachments }).then((reply) => {
+    if (!thread) newThreadOptions.set({});
+    if (route.get() === from) navigate({ thread: reply.thread }, { replace: true });
+    if (reply.page) perform(reply.page);
+  });
+  if (!thread) {
+    starting = sending.finally(() => {
+      starting = undefined;
+    });
+  }
+  await (starting ?? sending);
+}
+
+function perform(action: PageAction) {
+  switch (action.type) {
+    case 'open':
+      return action.thread ? navigate({ thread: action.thread }) : startNewThread();
+    case 'show':
+      return action.view === 'threads' ? openDialog({ type: 'search' }) : navigate({ ...route.get(), view: 'usage' });
+    case 'download': {
+      const href = URL.createObjectURL(new Blob([action.text], { type: 'application/octet-stream' }));
+      Object.assign(document.createElement('a'), { href, download: action.name }).click();
+      URL.revokeObjectURL(href);
+    }
+  }
+}

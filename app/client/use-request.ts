@@ -1,0 +1,33 @@
+import { useEffect, useState } from 'react';
+import { messageOf } from '../../lib/errors.ts';
+import type { Method, Params, Replies } from '../../lib/protocol.ts';
+import { request } from './socket.ts';
+
+interface Answered<Value> {
+  /** The latest reply. It stays while a newer one is on its way. */
+  value?: Value;
+  error?: string;
+  loading: boolean;
+}
+
+/** Asks again whenever `params` change; with `null` it asks nothing. `delayMs` waits for a pause in typing. */
+export function useRequest<M extends Method>(method: M, params: Params<M> | null, delayMs = 0): Answered<Replies[M]> {
+  const asked = params && JSON.stringify(params);
+  const [answer, setAnswer] = useState<{ asked: string; value?: Replies[M]; error?: string }>();
+  useEffect(() => {
+    if (asked === null) return;
+    let wanted = true;
+    const timer = setTimeout(() => {
+      request(method, JSON.parse(asked)).then(
+        (value) => wanted && setAnswer({ asked, value }),
+        (error) => wanted && setAnswer({ asked, error: messageOf(error) }),
+      );
+    }, delayMs);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [method, asked, delayMs]);
+  if (asked === null) return { loading: false };
+  return { value: answer?.value, error: answer?.error, loading: answer?.asked !== asked };
+}

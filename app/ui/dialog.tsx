@@ -1,0 +1,43 @@
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { closeDialog } from '../client/dialogs.ts';
+import { Button } from './button.tsx';
+
+interface Props {
+  title: string;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+/** A modal. Focus starts on the child marked `data-autofocus`, and goes back where it was afterwards. */
+export function Dialog({ title, wide, children }: Props) {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const shown = element.current;
+    shown?.showModal();
+    shown?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
+    return () => shown?.close();
+  }, []);
+  const size = wide ? 'mt-[5vh] h-[90vh] w-[130ch]' : 'mt-[12vh] max-h-[76vh] w-[84ch]';
+  return (
+    <dialog
+      ref={element}
+      aria-label={title}
+      onCancel={closeDialog}
+      onKeyDown={(event) => {
+        if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
+        event.preventDefault();
+        closeDialog();
+      }}
+      onMouseDown={(event) => event.target === event.currentTarget && closeDialog()}
+      className={`mx-auto max-w-[94vw] flex-col overflow-hidden rounded-md border border-line bg-page text-ink shadow-2xl backdrop:bg-black/40 open:flex ${size}`}
+    >
+      <div className="flex items-baseline gap-2 border-b border-line bg-panel px-3 py-1.5">
+        <h2 className="min-w-0 flex-1 truncate font-bold">{title}</h2>
+        <Button look="quiet" aria-label="Close (esc)" onClick={closeDialog}>
+          esc
+        </Button>
+      </div>
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,57 @@
+import { type ReactNode, useState } from 'react';
+import { TEXT_TONES, type Tone } from './tone.ts';
+
+interface Props {
+  /** One character, for the gutter. */
+  mark: string;
+  tone?: Tone;
+  /** The mark pulses. */
+  busy?: boolean;
+  name: string;
+  subject?: ReactNode;
+  /** At the right edge. */
+  detail?: ReactNode;
+  /** Buttons, after the detail. */
+  actions?: ReactNode;
+  /** What it expands to. Mounted only while it is open. */
+  children?: ReactNode;
+}
+
+/** One line of a transcript, which expands if it has children. */
+export function Line({ mark, tone = 'dim', busy, name, subject, detail, actions, children }: Props) {
+  const [open, setOpen] = useState(false);
+  const layout = 'flex min-w-0 flex-1 items-baseline gap-x-[1ch] text-left';
+  const heading = (
+    <>
+      <span aria-hidden className={`w-[1ch] shrink-0 ${TEXT_TONES[tone]} ${busy ? 'pulse' : ''}`}>
+        {mark}
+      </span>
+      <span className="max-w-[50%] min-w-[8ch] shrink-0 truncate">{name}</span>
+      <span className="min-w-[8ch] flex-1 truncate text-dim">{subject}</span>
+      {detail && <span className="max-w-[60%] truncate text-dim">{detail}</span>}
+    </>
+  );
+  return (
+    <div data-line={name}>
+      <div className="flex items-baseline gap-[1ch]">
+        {children ? (
+          <button
+            type="button"
+            data-stop
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+            className={`${layout} rounded-sm hover:bg-panel`}
+          >
+            {heading}
+          </button>
+        ) : (
+          <div className={layout}>{heading}</div>
+        )}
+        {actions}
+      </div>
+      {open && children && (
+        <div className="my-1 ml-[0.5ch] space-y-1.5 border-l border-line pl-[1.5ch]">{children}</div>
+      )}
+    </div>
+  );
+}

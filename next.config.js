@@ -1,0 +1,5 @@
+export default {
+  output: 'export',
+  // `npm run lint` checks the types of the whole project.
+  typescript: { ignoreBuildErrors: true },
+};
