@@ -1,0 +1,177 @@
+// Each folder's checkpoints have a database of their own, so that a long scan never holds up the event log.
+import Database from 'better-sqlite3';
+import { codeOf } from '../lib/errors.ts';
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS chunks (hash TEXT PRIMARY KEY, data BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS listings (
+    directory TEXT PRIMARY KEY, listedAt TEXT, names TEXT NOT NULL, stamps BLOB NOT NULL, versions TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS gaps (path TEXT PRIMARY KEY, kind TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS turns (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, thread TEXT NOT NULL, turn INTEGER NOT NULL, pid INTEGER,
+    startedAt REAL NOT NULL, endedAt REAL, UNIQUE (thread, turn));
+  CREATE TABLE IF NOT EXISTS claims (
+    id INTEGER PRIMARY KEY, turnId INTEGER NOT NULL, path TEXT, pid INTEGER NOT NULL,
+    since REAL NOT NULL, aliveAt REAL NOT NULL);
+  CREATE TABLE IF NOT EXISTS changes (
+    id INTEGER PRIMARY KEY, turnId INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE, path TEXT NOT NULL,
+    before TEXT, after TEXT, inPlace INTEGER NOT NULL, undo INTEGER, undone INTEGER NOT NULL DEFAULT 0);
+  CREATE INDEX IF NOT EXISTS changes_by_turn ON changes (turnId, path);
+  CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value REAL NOT NULL) WITHOUT ROWID;
+`;
+
+export interface ListingRow {
+  listedAt: string | null;
+  names: string;
+  stamps: Buffer;
+  versions: string;
+}
+
+export interface TurnRow {
+  id: number;
+  thread: string;
+  turn: number;
+  /** The process that is running the turn; null once it has ended. */
+  pid: number | null;
+  startedAt: number;
+  endedAt: number | null;
+}
+
+/** A turn's title to what changes: at `path` during a write, or anywhere during a command. */
+export interface Claim {
+  id: number;
+  turnId: number;
+  path: string | null;
+  pid: number;
+  since: number;
+  aliveAt: number;
+}
+
+export interface ChangeRow {
+  id: number;
+  turn: number;
+  path: string;
+  before: string | null;
+  after: string | null;
+  inPlace: 0 | 1;
+  /** The undo that dealt with this change, whether or not it could take it back. The highest is redone first. */
+  undo: number | null;
+  undone: 0 | 1;
+}
+
+type Fact = 'fits' | 'prunedAt';
+
+export type CheckpointTables = ReturnType<typeof openCheckpointTables>;
+
+export function openCheckpointTables(file: string) {
+  const db = new Database(file);
+  db.pragma('synchronous = NORMAL');
+  db.pragma('cache_size = -2000');
+  if (db.pragma('user_version', { simple: true }) === 0) {
+    db.pragma('auto_vacuum = INCREMENTAL');
+    db.pragma('journal_mode = WAL');
+    db.exec(`BEGIN; ${SCHEMA} PRAGMA user_version = 1; COMMIT`);
+  }
+
+  const prepared = new Map<string, Database.Statement>();
+  function statement(sql: string) {
+    if (!prepared.has(sql)) prepared.set(sql, db.prepare(sql));
+    return prepared.get(sql) as Database.Statement;
+  }
+  const run = (sql: string, ...values: unknown[]) => statement(sql).run(...values);
+  const get = <Row>(sql: string, ...values: unknown[]) => statement(sql).get(...values) as Row | undefined;
+  const all = <Row>(sql: string, ...values: unknown[]) => statement(sql).all(...values) as Row[];
+  const column = <Value>(sql: string) => statement(sql).pluck().iterate() as IterableIterator<Value>;
+
+  return {
+    close: () => db.close(),
+    begin: () => run('BEGIN'),
+    commit: () => run('COMMIT'),
+    rollBack: () => db.inTransaction && run('ROLLBACK'),
+
+    fact: (name: Fact) => get<{ value: number }>('SELECT value FROM facts WHERE name = ?', name)?.value,
+    setFact: (name: Fact, value: number) => run('INSERT OR REPLACE INTO facts VALUES (?, ?)', name, value),
+
+    chunk: (hash: string) => get<{ data: Buffer }>('SELECT data FROM chunks WHERE hash = ?', hash)?.data,
+    addChunk: (hash: string, data: Buffer) => run('INSERT OR IGNORE INTO chunks VALUES (?, ?)', hash, data).changes > 0,
+    chunkSizes: () => all<{ hash: string; size: number }>('SELECT hash, length(data) AS size FROM chunks'),
+    removeChunk: (hash: string) => run('DELETE FROM chunks WHERE hash = ?', hash),
+    releaseSpace: () => db.exec('PRAGMA incremental_vacuum'),
+
+    listing: (directory: string) =>
+      get<ListingRow>('SELECT listedAt, names, stamps, versions FROM listings WHERE directory = ?', directory),
+    saveListing: (directory: string, { listedAt, names, stamps, versions }: ListingRow) =>
+      run('INSERT OR REPLACE INTO listings VALUES (?, ?, ?, ?, ?)', directory, listedAt, names, stamps, versions),
+    removeListing: (directory: string) => run('DELETE FROM listings WHERE directory = ?', directory),
+    listedVersions: () => column<string>('SELECT versions FROM listings'),
+
+    gaps: () => all<{ path: string; kind: string }>('SELECT path, kind FROM gaps'),
+    addGap: (path: string, kind: string) => run('INSERT OR REPLACE INTO gaps VALUES (?, ?)', path, kind),
+    removeGap: (path: string) => run('DELETE FROM gaps WHERE path = ?', path),
+
+    startTurn(thread: string, turn: number) {
+      const sql = `INSERT INTO turns (thread, turn, pid, startedAt) VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET pid = excluded.pid, endedAt = NULL RETURNING id`;
+      return (get(sql, thread, turn, process.pid, Date.now()) as { id: number }).id;
+    },
+    endTurn: (id: number, at: number) => run('UPDATE turns SET pid = NULL, endedAt = ? WHERE id = ?', at, id),
+    runningTurns: () => all<TurnRow>('SELECT * FROM turns WHERE pid IS NOT NULL'),
+    turnsOf: (thread: string) => all<TurnRow>('SELECT * FROM turns WHERE thread = ? ORDER BY turn', thread),
+    turnsNewestFirst: () => all<TurnRow>('SELECT * FROM turns ORDER BY id DESC'),
+    removeTurn: (id: number) => run('DELETE FROM turns WHERE id = ?', id),
+
+    claimsNewestFirst: () => all<Claim>('SELECT * FROM claims ORDER BY id DESC'),
+    addClaim(turnId: number, path: string | null, since: number) {
+      const sql = 'INSERT INTO claims (turnId, path, pid, since, aliveAt) VALUES (?, ?, ?, ?, ?)';
+      return Number(run(sql, turnId, path, process.pid, since, Date.now()).lastInsertRowid);
+    },
+    renewClaim: (id: number) => run('UPDATE claims SET aliveAt = ? WHERE id = ?', Date.now(), id),
+    removeClaim: (id: number) => run('DELETE FROM claims WHERE id = ?', id),
+
+    lastChange: (turnId: number, path: string) =>
+      get<Omit<ChangeRow, 'turn'>>(
+        'SELECT * FROM changes WHERE turnId = ? AND path = ? ORDER BY id DESC',
+        turnId,
+        path,
+      ),
+    addChange(turnId: number, path: string, before: string | null, after: string | null, inPlace: boolean) {
+      const sql = 'INSERT INTO changes (turnId, path, before, after, inPlace) VALUES (?, ?, ?, ?, ?)';
+      run(sql, turnId, path, before, after, Number(inPlace));
+    },
+    removeChange: (id: number) => run('DELETE FROM changes WHERE id = ?', id),
+    markChange: (id: number, undo: number | null, undone: boolean) =>
+      run('UPDATE changes SET undo = ?, undone = ? WHERE id = ?', undo, Number(undone), id),
+    versionsOfTurn: (id: number) =>
+      all<Pick<ChangeRow, 'before' | 'after'>>('SELECT before, after FROM changes WHERE turnId = ?', id),
+    /** Oldest first. */
+    changesOf: (thread: string, fromTurn = 0, toTurn = Number.MAX_SAFE_INTEGER) =>
+      all<ChangeRow>(
+        `SELECT changes.id, turn, path, before, after, inPlace, undo, undone FROM turns
+          JOIN changes ON turnId = turns.id WHERE thread = ? AND turn BETWEEN ? AND ? ORDER BY changes.id`,
+        thread,
+        fromTurn,
+        toTurn,
+      ),
+  };
+}
+
+/** A lock between processes that the system frees when its holder dies. Node has none; SQLite's serves. */
+export function openLock(file: string) {
+  const db = new Database(file, { timeout: 0 });
+  db.pragma('journal_mode = MEMORY');
+  const take = db.prepare('BEGIN IMMEDIATE');
+  const release = db.prepare('ROLLBACK');
+  return {
+    tryTake(): boolean {
+      try {
+        take.run();
+        return true;
+      } catch (error) {
+        if (codeOf(error) === 'SQLITE_BUSY') return false;
+        throw error;
+      }
+    },
+    release: () => release.run(),
+    close: () => db.close(),
+  };
+}

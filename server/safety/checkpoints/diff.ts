@@ -1,0 +1,146 @@
+import { isUtf8 } from 'node:buffer';
+import { formatPatch, OMIT_HEADERS, structuredPatch } from 'diff';
+import type { ChangeRow } from '../../../db/checkpoints.ts';
+import type { FileDiff } from '../../../lib/changes.ts';
+import { ancestorsOf } from './disk.ts';
+import { withStore } from './ownership.ts';
+import { hasStore, type Place, type Store } from './store.ts';
+import {
+  bytesOf,
+  chunksOf,
+  GAP_REASONS,
+  gapKindOf,
+  hasBytes,
+  isDirectory,
+  kindOf,
+  modeOf,
+  type Version,
+} from './versions.ts';
+
+const MAX_CHUNKS_TO_COMPARE = 4;
+const MAX_EDITS = 2000;
+const DEFAULT_PATCH_BYTES = 1_000_000;
+
+export interface DiffOptions {
+  /** Patches past this total are replaced by a line that says so. */
+  patchBytes?: number;
+  /** Files whose content must not be shown. */
+  hide?(path: string): boolean;
+}
+
+/** A thread's turns from `fromTurn` to `toTurn`, both included; all of them by default. */
+export interface TurnRange extends Place {
+  thread: string;
+  fromTurn?: number;
+  toTurn?: number;
+}
+
+/** What those turns changed and nobody has undone, file by file. */
+export async function diffOfTurns(range: TurnRange, options: DiffOptions = {}): Promise<FileDiff[]> {
+  if (!hasStore(range)) return [];
+  return withStore(range, (store) =>
+    describeChanges(store, store.tables.changesOf(range.thread, range.fromTurn, range.toTurn), options),
+  );
+}
+
+export const unifiedDiff = (files: FileDiff[]) => files.map((file) => file.patch).join('');
+
+export interface Step {
+  before: Version;
+  after: Version;
+}
+
+export function byPath<Row extends { path: string }>(rows: Row[]): Map<string, Row[]> {
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) {
+    if (!groups.get(row.path)?.push(row)) groups.set(row.path, [row]);
+  }
+  return new Map([...groups].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Joins a file's changes where one took up what the last left. A break is somebody else's save. */
+export function joinSteps(rows: Step[]): Step[] {
+  const steps: Step[] = [];
+  for (const { before, after } of rows) {
+    const last = steps.at(-1);
+    if (last?.after === before) last.after = after;
+    else steps.push({ before, after });
+  }
+  return steps.filter((step) => step.before !== step.after);
+}
+
+/** Making or moving a cache is not a change that anyone wants listed, or undone by itself. Losing one is. */
+export const isNoise = ({ before, after }: Step) => before === null && gapKindOf(after) === 'cache';
+
+export async function describeChanges(store: Store, rows: ChangeRow[], options: DiffOptions): Promise<FileDiff[]> {
+  const standing = rows.filter((row) => !row.undone);
+  const parents = new Set(standing.flatMap((row) => ancestorsOf(row.path)));
+  let room = options.patchBytes ?? DEFAULT_PATCH_BYTES;
+  const files: FileDiff[] = [];
+  for (const [path, changes] of byPath(standing)) {
+    const steps = joinSteps(changes).filter((step) => !isNoise(step));
+    const [first, last] = [steps[0], steps.at(-1)];
+    if (!first || !last) continue;
+    const status = last.after === null ? 'deleted' : first.before === null ? 'added' : 'modified';
+    const onlyDirectory = steps.every(({ before, after }) =>
+      [before, after].every((v) => v === null || isDirectory(v)),
+    );
+    if (onlyDirectory && status !== 'modified' && parents.has(path)) continue;
+
+    const file: FileDiff = { path: onlyDirectory ? `${path}/` : path, status, added: 0, removed: 0, patch: '' };
+    for (const step of steps) {
+      const { added, removed, body } = compare(store, step);
+      const text = options.hide?.(path) ? 'Content hidden: it may hold secrets.\n' : room > 0 ? body() : undefined;
+      const fits = text !== undefined && text.length <= room;
+      if (fits) room -= text.length;
+      file.added += added;
+      file.removed += removed;
+      file.patch += header(file.path, step) + (fits ? text : `Diff left out for its size: +${added} -${removed}.\n`);
+    }
+    files.push(file);
+    if (store.needsPause) await store.pause();
+  }
+  return files;
+}
+
+function header(path: string, { before, after }: Step): string {
+  const name = (side: string, version: Version) => {
+    const label = version === null ? '/dev/null' : path.startsWith('/') ? path : `${side}/${path}`;
+    return /["\\\p{Cc}]/u.test(label) ? JSON.stringify(label) : label;
+  };
+  const mode = (version: string) => (kindOf(version) === 'link' ? 'link' : modeOf(version).toString(8));
+  const modes = before && after && mode(before) !== mode(after) && !gapKindOf(before) && !gapKindOf(after);
+  const modeLines = modes ? `old mode ${mode(before)}\nnew mode ${mode(after)}\n` : '';
+  return `${modeLines}--- ${name('a', before)}\n+++ ${name('b', after)}\n`;
+}
+
+function compare(store: Store, { before, after }: Step): { added: number; removed: number; body(): string } {
+  const note = (text: string) => ({ added: 0, removed: 0, body: () => `${text}\n` });
+  const gap = gapKindOf(before) ?? gapKindOf(after);
+  if (gap) return note(`Not compared: ${GAP_REASONS[gap]}.`);
+  if (!hasBytes(before) && !hasBytes(after)) return note('Directory.');
+  if ([before, after].some((version) => chunksOf(version).length > MAX_CHUNKS_TO_COMPARE)) {
+    return note('Too large to compare.');
+  }
+  const sides = [bytesOf(store, before), bytesOf(store, after)];
+  if (sides.some((bytes) => bytes.includes(0))) return note('Binary files differ.');
+
+  const encoding = sides.every((bytes) => isUtf8(bytes)) ? 'utf8' : 'latin1';
+  const [oldText = '', newText = ''] = sides.map((bytes) => bytes.toString(encoding));
+  const patch =
+    oldText && newText && structuredPatch('', '', oldText, newText, '', '', { context: 3, maxEditLength: MAX_EDITS });
+  if (!patch) return wholeFile(oldText, newText);
+  const lines = patch.hunks.flatMap((hunk) => hunk.lines);
+  const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
+  return { added: count('+'), removed: count('-'), body: () => (lines.length ? formatPatch(patch, OMIT_HEADERS) : '') };
+}
+
+/** Every old line out and every new line in: exact for a new or deleted file, and quick for a rewritten one. */
+function wholeFile(oldText: string, newText: string) {
+  const [oldLines = [], newLines = []] = [oldText, newText].map((text) => text.match(/[^\n]*\n|[^\n]+/g) ?? []);
+  const range = (lines: string[]) => `${Math.min(lines.length, 1)},${lines.length}`;
+  const marked = (sign: string, lines: string[]) =>
+    lines.map((line) => sign + (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`)).join('');
+  const hunk = () => `@@ -${range(oldLines)} +${range(newLines)} @@\n${marked('-', oldLines)}${marked('+', newLines)}`;
+  return { added: newLines.length, removed: oldLines.length, body: () => (oldText || newText ? hunk() : '') };
+}

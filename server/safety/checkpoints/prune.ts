@@ -1,0 +1,74 @@
+import { readdirSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { namesIn } from './disk.ts';
+import { isRunning } from './ownership.ts';
+import { type Store, storesDirectory } from './store.ts';
+import { chunksOf } from './versions.ts';
+
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+
+export interface Retention {
+  ageMs: number;
+  /** For one folder's past, on top of the copy of its present. */
+  historyBytes: number;
+  /** For all folders together. */
+  totalBytes: number;
+}
+
+export const RETENTION: Retention = { ageMs: 30 * DAY_MS, historyBytes: 2e9, totalBytes: 20e9 };
+
+export async function pruneIfDue(store: Store) {
+  if (Date.now() - (store.tables.fact('prunedAt') ?? 0) < HOUR_MS) return;
+  await pruneHistory(store, RETENTION);
+  await pruneStores(store, RETENTION);
+  store.tables.setFact('prunedAt', Date.now());
+}
+
+/** Drops the oldest turns, then whatever content nothing refers to. The latest change is never dropped for its size. */
+export async function pruneHistory(store: Store, { ageMs, historyBytes }: Retention) {
+  const { tables } = store;
+  const unused = new Map(tables.chunkSizes().map(({ hash, size }) => [hash, size]));
+  for (const versions of tables.listedVersions()) {
+    for (const hash of versions.split('\n').flatMap(chunksOf)) unused.delete(hash);
+  }
+
+  let keptBytes = 0;
+  let keptAny = false;
+  for (const turn of tables.turnsNewestFirst()) {
+    const versions = tables.versionsOfTurn(turn.id).flatMap(({ before, after }) => [before, after]);
+    const hashes = new Set(versions.flatMap(chunksOf));
+    for (const hash of hashes) keptBytes += unused.get(hash) ?? 0;
+    const expired = Date.now() - (turn.endedAt ?? turn.startedAt) > ageMs || (keptAny && keptBytes > historyBytes);
+    if (expired && !(turn.pid !== null && isRunning(turn.pid))) {
+      tables.removeTurn(turn.id);
+    } else {
+      for (const hash of hashes) unused.delete(hash);
+      keptAny ||= versions.length > 0;
+    }
+    if (store.needsPause) await store.pause();
+  }
+
+  for (const hash of unused.keys()) {
+    tables.removeChunk(hash);
+    if (store.needsPause) await store.pause();
+  }
+  if (unused.size > 0) tables.releaseSpace();
+}
+
+/** Removes the stores of other folders, longest unused first. One that was used in the last day stays. */
+export async function pruneStores(current: Store, { ageMs, totalBytes }: Retention) {
+  const root = storesDirectory(current.home);
+  const stores = readdirSync(root).map((name) => {
+    const statsOf = (file: string) => statSync(join(root, name, file), { throwIfNoEntry: false });
+    const bytes = (namesIn(root, name) ?? []).reduce((sum, file) => sum + (statsOf(file)?.size ?? 0), 0);
+    return { name, bytes, idleMs: Date.now() - (statsOf('')?.mtimeMs ?? Date.now()) };
+  });
+  let keptBytes = 0;
+  for (const { name, bytes, idleMs } of stores.sort((a, b) => a.idleMs - b.idleMs)) {
+    keptBytes += bytes;
+    const expired = idleMs > ageMs || (keptBytes > totalBytes && idleMs > DAY_MS);
+    if (expired && !current.directory.endsWith(name)) await rm(join(root, name), { recursive: true, force: true });
+  }
+}

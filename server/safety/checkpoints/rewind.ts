@@ -1,0 +1,109 @@
+// Undo and redo are one operation: follow each file's recorded changes from what is on disk, as far as they lead.
+import type { ChangeRow } from '../../../db/checkpoints.ts';
+import type { LeftAlone, Restoration } from '../../../lib/changes.ts';
+import { byPath, isNoise } from './diff.ts';
+import { ancestorsOf } from './disk.ts';
+import { attributeChanges } from './ownership.ts';
+import { applyMoves, type Move } from './restore.ts';
+import { Scan } from './scan.ts';
+import type { Store } from './store.ts';
+import { GAP_REASONS, gapKindOf, isDirectory, type Version } from './versions.ts';
+
+export type Direction = 'undo' | 'redo';
+
+interface Route extends Move {
+  /** The changes that going from `from` to `to` covers. */
+  rows: ChangeRow[];
+  /** Someone else's change lies between `to` and the end of the way. */
+  blocked: boolean;
+}
+
+/** Takes back, or makes again, the given changes. `done` lists those that it could. */
+export async function rewind(
+  store: Store,
+  rows: ChangeRow[],
+  { direction, preview }: { direction: Direction; preview?: boolean },
+): Promise<{ restoration: Restoration; done: Set<ChangeRow> }> {
+  const groups = byPath(rows);
+  const present = await new Scan(store, { onChange: attributeChanges(store) }).paths(groups.keys());
+  const routes = [...groups].map(([path, changes]) => route(path, changes, present.get(path) ?? null, direction));
+  const { moves, unheld } = separateUnheld(routes.filter(({ from, to }) => from !== to));
+
+  const failures = preview ? new Map<string, string>() : await applyMoves(store, moves);
+  // With no owner, so that a command which is running in another thread is not credited with this.
+  if (!preview) await new Scan(store, { onChange() {} }).paths(moves.map((move) => move.path));
+
+  const made = moves.filter((move) => !failures.has(move.path));
+  const conflicts = routes.filter((route) => route.blocked).map(describeConflict);
+  const unrestorable: LeftAlone[] = [];
+  for (const { path, from, to, rows } of unheld) {
+    const gap = gapKindOf(to) ?? gapKindOf(from);
+    if (gap && !(direction === 'redo' && rows.every(isNoise))) unrestorable.push({ path, reason: GAP_REASONS[gap] });
+  }
+  for (const { path, from, to } of moves) {
+    const reason = failures.get(path);
+    // A new directory that the user has since put files in simply stays.
+    if (reason && !(isDirectory(from) && to === null)) unrestorable.push({ path, reason });
+  }
+
+  const skipped = new Set([...failures.keys(), ...unheld.map((route) => route.path)]);
+  return {
+    done: new Set(routes.filter((route) => !skipped.has(route.path)).flatMap((route) => route.rows)),
+    restoration: {
+      turns: [...new Set(rows.map((row) => row.turn))].sort((a, b) => a - b),
+      files: describeMoves(made, [...groups.keys()]),
+      conflicts,
+      unrestorable,
+    },
+  };
+}
+
+function route(path: string, changes: ChangeRow[], from: Version, direction: Direction): Route {
+  const legs =
+    direction === 'undo'
+      ? changes.toReversed().map((row) => ({ row, start: row.after, end: row.before }))
+      : changes.map((row) => ({ row, start: row.before, end: row.after }));
+  const inPlace = changes.every((row) => row.inPlace);
+  const destination = legs.at(-1)?.end ?? null;
+  // Already there: put back by hand, or by an attempt that crashed.
+  const arrived = from === destination || (isDirectory(from) && isDirectory(destination) && legs[0]?.start === null);
+  if (arrived) return { path, from, to: from, inPlace, rows: changes, blocked: false };
+
+  let to = from;
+  const rows: ChangeRow[] = [];
+  for (const { row, start, end } of legs) {
+    if (start !== to) break;
+    to = end;
+    rows.push(row);
+  }
+  return { path, from, to, inPlace, rows, blocked: rows.length < changes.length && !changes.every(isNoise) };
+}
+
+/** What the store does not hold can be renamed back, but is never removed or overwritten: it may be the only copy. */
+function separateUnheld(routes: Route[]): { moves: Route[]; unheld: Route[] } {
+  const leaving = routes.filter(({ from, to }) => gapKindOf(from) && !gapKindOf(to));
+  const sources = new Map(leaving.map((route) => [route.from, route.path]));
+  const renamed = new Set<string>();
+  for (const route of routes) {
+    route.source = gapKindOf(route.from) ? undefined : sources.get(route.to);
+    if (route.source === undefined) continue;
+    sources.delete(route.to);
+    renamed.add(route.path).add(route.source);
+  }
+  const isHeld = ({ path, from, to }: Route) => renamed.has(path) || !(gapKindOf(from) || gapKindOf(to));
+  return { moves: routes.filter(isHeld), unheld: routes.filter((route) => !isHeld(route)) };
+}
+
+function describeConflict({ path, from, to }: Route): LeftAlone {
+  if (from !== to) return { path, reason: 'someone else saved it in between, so it goes only as far as their version' };
+  return { path, reason: from === null ? 'someone else has removed it since' : 'someone else has changed it since' };
+}
+
+function describeMoves(moves: Move[], allPaths: string[]): Restoration['files'] {
+  const parents = new Set(allPaths.flatMap(ancestorsOf));
+  return moves.flatMap(({ path, from, to }) => {
+    const action = to === null ? 'remove' : from === null ? 'recreate' : 'restore';
+    if (![from, to].every((version) => version === null || isDirectory(version))) return { path, action };
+    return action !== 'restore' && parents.has(path) ? [] : { path: `${path}/`, action };
+  });
+}

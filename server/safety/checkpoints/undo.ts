@@ -1,0 +1,121 @@
+import { resolve } from 'node:path';
+import type { ChangeRow, TurnRow } from '../../../db/checkpoints.ts';
+import type { LeftAlone, Restoration } from '../../../lib/changes.ts';
+import { UserError } from '../../../lib/errors.ts';
+import { shownPath } from '../../paths.ts';
+import { isNoise } from './diff.ts';
+import { CLOCK_TICK_MS, childOf, namesIn, statsOf } from './disk.ts';
+import { withStore } from './ownership.ts';
+import { rewind } from './rewind.ts';
+import { hasStore, type Place, type Store } from './store.ts';
+import { GAP_REASONS, type GapKind, isDirectory } from './versions.ts';
+
+export interface ThreadPlace extends Place {
+  thread: string;
+}
+
+export interface UndoRequest extends ThreadPlace {
+  /** Only this turn. Without it or `fromTurn`, the last turn that changed anything (or changed `path`). */
+  turn?: number;
+  /** This turn and every later one. */
+  fromTurn?: number;
+  /** Only this file or directory. */
+  path?: string;
+  /** Say what would happen, and change nothing. */
+  preview?: boolean;
+}
+
+const NOTHING: Restoration = { turns: [], files: [], conflicts: [], unrestorable: [] };
+
+/** Takes back what turns changed. `turns` is empty in the result when there was nothing to take back. */
+export async function undo(request: UndoRequest): Promise<Restoration> {
+  if (!hasStore(request)) return NOTHING;
+  return withStore(request, async (store) => {
+    const history = store.tables.changesOf(request.thread);
+    const rows = select(history, request);
+    const { restoration, done } = await rewind(store, rows, { direction: 'undo', preview: request.preview });
+    if (request.path === undefined) {
+      const turns = store.tables.turnsOf(request.thread);
+      const concerned = rows.length ? turns.filter(({ turn }) => restoration.turns.includes(turn)) : turns.slice(-1);
+      restoration.unrestorable.push(...(await touchedGaps(store, concerned, rows)));
+    }
+    if (request.preview) return restoration;
+
+    const id = history.reduce((highest, row) => Math.max(highest, row.undo ?? 0), 0) + 1;
+    for (const row of rows) {
+      // A conflict is marked too, so that the next undo moves on. Naming its turn or its file tries it again.
+      const isSharedParent = request.path !== undefined && isDirectory(row.after);
+      if (done.has(row) || !isSharedParent) store.tables.markChange(row.id, id, done.has(row));
+    }
+    return restoration;
+  });
+}
+
+/** Takes the latest undo back. */
+export async function redo(request: ThreadPlace & { preview?: boolean }): Promise<Restoration> {
+  if (!hasStore(request)) return NOTHING;
+  return withStore(request, async (store) => {
+    const marked = store.tables.changesOf(request.thread).filter((row) => row.undo !== null);
+    const ids = [...new Set(marked.filter((row) => row.undone).map((row) => row.undo ?? 0))].sort((a, b) => a - b);
+    const latest = ids.at(-1);
+    if (latest === undefined) return NOTHING;
+    const rows = marked.filter((row) => row.undo === latest && row.undone);
+    const { restoration, done } = await rewind(store, rows, { direction: 'redo', preview: request.preview });
+    if (request.preview) return restoration;
+
+    for (const row of marked.filter((row) => (row.undo ?? 0) >= latest)) {
+      // What could not be redone goes to the bottom of the pile, where it blocks nothing and can be tried again.
+      if (row.undone && !done.has(row)) store.tables.markChange(row.id, (ids[0] ?? 0) - 1, true);
+      else store.tables.markChange(row.id, null, false);
+    }
+    return restoration;
+  });
+}
+
+/** The turns whose changes still stand, oldest first. */
+export async function changingTurns(place: ThreadPlace): Promise<number[]> {
+  if (!hasStore(place)) return [];
+  const rows = await withStore(place, (store) => store.tables.changesOf(place.thread));
+  return [...new Set(rows.filter((row) => !row.undone && !isNoise(row)).map((row) => row.turn))];
+}
+
+function select(history: ChangeRow[], { folder, turn, fromTurn, path }: UndoRequest): ChangeRow[] {
+  const standing = history.filter((row) => !row.undone);
+  const target = path === undefined ? '.' : shownPath(folder, resolve(folder, path));
+  const isTarget = (row: ChangeRow) => target === '.' || row.path === target || row.path.startsWith(`${target}/`);
+  const candidates = standing.filter((row) => isTarget(row) && !isNoise(row));
+  const latest = candidates.findLast((row) => path !== undefined || row.undo === null)?.turn;
+  const inRange = (row: ChangeRow) => (fromTurn === undefined ? row.turn === (turn ?? latest) : row.turn >= fromTurn);
+  if (path !== undefined && !candidates.some(inRange)) throw new UserError(`There is no change to ${target} to undo.`);
+  return standing.filter((row) => inRange(row) && (isTarget(row) || target.startsWith(`${row.path}/`)));
+}
+
+/** Caches and repositories are not scanned during a turn, so look now for anything in them that dates from one. */
+async function touchedGaps(store: Store, turns: TurnRow[], recorded: ChangeRow[]): Promise<LeftAlone[]> {
+  const recordedPaths = new Set(recorded.map((row) => row.path));
+  const during = (at: number) =>
+    turns.some(({ startedAt, endedAt }) => at >= startedAt - CLOCK_TICK_MS / 4 && at <= (endedAt ?? startedAt) + 1);
+
+  async function isTouched(top: string): Promise<boolean> {
+    const pending = [top];
+    for (const path of pending) {
+      const stats = statsOf(store.folder, path);
+      if (stats?.isFile() && during(stats.ctimeMs) && !recordedPaths.has(path)) return true;
+      if (stats?.isDirectory()) {
+        if (during(stats.mtimeMs)) return true;
+        for (const name of namesIn(store.folder, path) ?? []) pending.push(childOf(path, name));
+      }
+      if (store.needsPause) await store.pause();
+    }
+    return false;
+  }
+
+  const touched: LeftAlone[] = [];
+  for (const { path, kind } of turns.length > 0 ? store.tables.gaps() : []) {
+    if (recordedPaths.has(path) || !['cache', 'git'].includes(kind)) continue;
+    // Even `git status` writes to the index; commits and branches are what matter.
+    const top = kind === 'git' ? childOf(path, 'refs') : path;
+    if (await isTouched(top)) touched.push({ path, reason: GAP_REASONS[kind as GapKind] });
+  }
+  return touched;
+}
