@@ -20,6 +20,12 @@ export interface FileRead {
   toEnd?: boolean;
   /** Identifies the file's content at the time, so that `write` can tell that it has changed. */
   version?: string;
+  /** Where it stopped inside the line after `lines`, which was too long to show at once. */
+  column?: number;
+  /** What no span can show, such as scanned pages among pages of text. */
+  missing?: string;
+  /** Whether it was shown as a picture, which nothing can be checked against. */
+  seen?: boolean;
   /** Why it could not be read. */
   failure?: string;
 }

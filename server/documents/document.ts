@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { decodeText, splitLines } from './encoding.ts';
-import { extract } from './extraction.ts';
+import { assertHasText, extract } from './extraction.ts';
 import { isParsed, type Kind, kindOf } from './kinds.ts';
 import type { Extracted } from './places.ts';
-import { assertLoadable, NoText } from './unreadable.ts';
+import { assertLoadable, Unreadable } from './unreadable.ts';
 
 export interface Document extends Extracted {
   kind: Kind;
@@ -12,11 +12,11 @@ export interface Document extends Extracted {
 /** A file's lines, exactly as `read` numbers them. Throws `Unreadable`, or a system error; `causeOf` words both. */
 export async function readDocument(path: string, signal?: AbortSignal): Promise<Document> {
   const kind = kindOf(path);
-  if (kind === 'image') throw new NoText('it is an image, with no text');
+  if (kind === 'image') throw new Unreadable('it is an image, with no text');
   if (isParsed(kind)) {
-    const { textFile, sections, scannedPages } = await extract(path, kind, signal);
+    const { textFile, sections, scannedPages } = assertHasText(await extract(path, kind, signal));
     return { kind, lines: splitLines(await readFile(textFile, 'utf8')), sections, scannedPages };
   }
   assertLoadable(await stat(path));
-  return { kind, lines: splitLines(await decodeText(await readFile(path))), sections: [], scannedPages: [] };
+  return { kind, lines: splitLines(decodeText(await readFile(path))), sections: [], scannedPages: [] };
 }

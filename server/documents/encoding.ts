@@ -19,14 +19,11 @@ export function encodingOf(bytes: Buffer, { cut = false } = {}): Encoding | unde
   return isUtf8(whole) ? 'utf-8' : 'windows-1252';
 }
 
-/** Text without its byte order mark. */
-export async function decodeText(bytes: Buffer, encoding = encodingOf(bytes)): Promise<string> {
+/** Text without its byte order mark, or a last character that was cut in half. */
+export function decodeText(bytes: Buffer, encoding = encodingOf(bytes)): string {
   if (!encoding) throw new Unreadable(BINARY);
-  if (encoding === 'utf-8')
-    return bytes.toString('utf8', bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0);
-  // Node 20's own TextDecoder reads Windows-1252 as Latin-1, which loses the euro sign and curly quotes.
-  const { decode } = await import('iconv-lite');
-  return decode(bytes, encoding);
+  // Unless it streams, Node 20 reads Windows-1252 as Latin-1, which loses the euro sign and curly quotes.
+  return new TextDecoder(encoding).decode(bytes, { stream: true });
 }
 
 /** Lines as `read` numbers them. A lone CR ends a line only in a file that has no LF. */

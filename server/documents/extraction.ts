@@ -7,7 +7,7 @@ import { rookeryHome } from '../paths.ts';
 import { WorkerPool } from '../workers/pool.ts';
 import type { ParsedKind } from './kinds.ts';
 import type { Section } from './places.ts';
-import { assertLoadable, NoText, Unreadable } from './unreadable.ts';
+import { assertLoadable, Unreadable } from './unreadable.ts';
 
 /** Raised whenever a reader's output changes, so that older extractions are not used. */
 const READER_VERSION = 1;
@@ -42,8 +42,12 @@ export async function extract(path: string, kind: ParsedKind, signal?: AbortSign
     names.set(identity, name);
   }
   if ('failure' in outline) throw new Unreadable(outline.failure);
-  if (kind === 'pdf' && outline.lineCount === 0) throw new NoText('it has no text: it is a scan, and needs OCR');
   return { ...outline, textFile: `${entryOf(name)}.txt` };
+}
+
+export function assertHasText(extraction: Extraction): Extraction {
+  if (extraction.lineCount > 0 || extraction.scannedPages.length === 0) return extraction;
+  throw new Unreadable('it has no text: it is a scan, and needs OCR');
 }
 
 const entryOf = (name: string) => join(rookeryHome(), 'cache', 'documents', name);

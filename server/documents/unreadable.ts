@@ -7,9 +7,6 @@ export const MAX_FILE_BYTES = 100 * 2 ** 20;
 /** A file that cannot be read. The message is the cause alone; the caller knows how to name the file. */
 export class Unreadable extends UserError {}
 
-/** A picture, or a PDF made of pictures: a model that sees images can still be given it. */
-export class NoText extends Unreadable {}
-
 export const BINARY = 'it is a binary file, not text';
 
 const SYSTEM_CAUSES: Record<string, string> = {

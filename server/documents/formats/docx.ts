@@ -1,5 +1,5 @@
 import { type Extracted, joinCells } from '../places.ts';
-import { NoText } from '../unreadable.ts';
+import { Unreadable } from '../unreadable.ts';
 import { ListNumbers } from './docx-lists.ts';
 import { OfficePackage } from './office.ts';
 
@@ -29,7 +29,7 @@ export function readDocx(bytes: Uint8Array): Extracted {
     extracted.lines = extracted.lines.concat(lines);
   }
   if (extracted.lines.length === 0 && relations.some(({ type }) => type === 'image')) {
-    throw new NoText('it has no text, only pictures, and needs OCR');
+    throw new Unreadable('it has no text, only pictures, and needs OCR');
   }
   return extracted;
 }

@@ -1,0 +1,136 @@
+import { isUtf8 } from 'node:buffer';
+import { clip } from '../../lib/format.ts';
+import { decodeText } from '../documents/encoding.ts';
+import { assertHasText, type Extraction, extract } from '../documents/extraction.ts';
+import { isParsed, kindOf, parsedExtensions } from '../documents/kinds.ts';
+import { describePlace, placeOf } from '../documents/places.ts';
+import { causeOf } from '../documents/unreadable.ts';
+import { ripgrep } from './ripgrep.ts';
+import { listFiles, type Scope } from './scope.ts';
+
+export const MAX_HITS = 300;
+const SHOWN_CHARACTERS = 300;
+const DOCUMENTS_AT_ONCE = 8;
+const FILES_PER_RUN = 500;
+const EXTRACTION_MS = 120_000;
+
+export interface Hit {
+  path: string;
+  line: number;
+  text: string;
+  place?: string;
+}
+
+export interface Findings {
+  /** One more than `MAX_HITS` when there are too many. */
+  hits: Hit[];
+  unsearched: { path: string; reason: string }[];
+}
+
+interface Search {
+  pattern: string;
+  scope: Scope;
+  signal: AbortSignal;
+  found: Findings;
+}
+
+export async function grep(pattern: string, scope: Scope, signal: AbortSignal): Promise<Findings> {
+  const search: Search = { pattern, scope, signal, found: { hits: [], unsearched: [] } };
+  const [documents] = await Promise.all([listDocuments(search), searchText(search)]);
+  for (let at = 0, deadline = Date.now() + EXTRACTION_MS; at < documents.length && hasRoom(search); at += FILES_PER_RUN) {
+    await searchDocuments(search, documents.slice(at, at + FILES_PER_RUN), deadline);
+  }
+  search.found.hits.sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
+  return search.found;
+}
+
+const hasRoom = ({ found }: Search) => found.hits.length <= MAX_HITS;
+
+async function listDocuments({ scope, signal }: Search): Promise<string[]> {
+  const anyCase = (extension: string) => extension.replace(/\w/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+  const types = [...parsedExtensions().map((it) => `--type-add=document:*${anyCase(it)}`), '--type=document'];
+  const paths = scope.isFile ? [scope.start] : await listFiles(scope, signal, types);
+  return paths.filter((path) => isParsed(kindOf(path))).sort();
+}
+
+/** ripgrep reads UTF-8 and UTF-16 itself. In Windows-1252 only accents differ, so only they need a second search. */
+async function searchText(search: Search) {
+  const { pattern, scope, found } = search;
+  const args = [...scope.args, '--', scope.start];
+  const accept = (hit: Hit) => (scope.includes(hit.path) && !isParsed(kindOf(hit.path)) ? hit : undefined);
+  const unopened = await findLines(search, [`--regexp=${pattern}`, ...args], accept);
+  found.unsearched.push(...unopened.filter(scope.includes).map((path) => ({ path, reason: 'could not be opened' })));
+
+  const legacy = inWindows1252(pattern);
+  if (!legacy || !hasRoom(search)) return;
+  const known = new Set(found.hits.map((hit) => `${hit.line}:${hit.path}`));
+  await findLines(search, [`--regexp=${legacy}`, ...args], (hit, bytes) =>
+    isUtf8(bytes) || known.has(`${hit.line}:${hit.path}`) ? undefined : accept(hit),
+  );
+}
+
+function inWindows1252(pattern: string): string | undefined {
+  const upperHalf = decodeText(Buffer.from(Array.from({ length: 128 }, (_, index) => 128 + index)), 'windows-1252');
+  const accents = pattern.match(/\P{ASCII}/gu);
+  if (!accents?.every((accent) => upperHalf.includes(accent)) || /\\[pu]|\\x\{/i.test(pattern)) return undefined;
+  return `(?-u)${pattern.replace(/\P{ASCII}/gu, (accent) => `\\x${(128 + upperHalf.indexOf(accent)).toString(16)}`)}`;
+}
+
+/** Searches the cached text with ripgrep too, so that a pattern means the same everywhere. */
+async function searchDocuments(search: Search, paths: string[], deadline: number) {
+  const { pattern, signal, found } = search;
+  // Copies of a document share one text file.
+  const byTextFile = new Map<string, { extraction: Extraction; paths: string[] }>();
+  const queue = paths.values();
+  const extractQueued = async () => {
+    for (const path of queue) {
+      const kind = kindOf(path);
+      try {
+        if (Date.now() > deadline) throw new Error('out of time; search again to go on');
+        if (!isParsed(kind)) continue;
+        const extraction = assertHasText(await extract(path, kind, signal));
+        const copies = byTextFile.get(extraction.textFile)?.paths ?? [];
+        byTextFile.set(extraction.textFile, { extraction, paths: [...copies, path] });
+        if (extraction.scannedPages.length > 0) found.unsearched.push({ path, reason: 'some pages are scans' });
+      } catch (error) {
+        signal.throwIfAborted();
+        found.unsearched.push({ path, reason: causeOf(error) });
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: DOCUMENTS_AT_ONCE }, extractQueued));
+  if (byTextFile.size === 0) return;
+  await findLines(search, [`--regexp=${pattern}`, '--', ...byTextFile.keys()], (hit) => {
+    const document = byTextFile.get(hit.path);
+    return document?.paths.map((path) => ({ ...hit, path, place: describePlace(placeOf(document.extraction, hit.line)) }));
+  });
+}
+
+function findLines(search: Search, args: string[], accept: (hit: Hit, bytes: Buffer) => Hit | Hit[] | undefined) {
+  const format = ['--with-filename', '--no-heading', '--null', '--line-number', '--column', '--crlf'];
+  return ripgrep({
+    args: [...format, '--max-columns=100000', '--max-columns-preview', ...args],
+    separator: 10,
+    signal: search.signal,
+    onRecords(records) {
+      for (const record of records.toString('latin1').split('\n')) {
+        const [, path, line, column, content] = record.match(/^([^\0]*)\0(\d+):(\d+):(.*)$/s) ?? [];
+        if (path === undefined || content === undefined) continue;
+        const bytes = Buffer.from(content, 'latin1');
+        const hit = { path: Buffer.from(path, 'latin1').toString(), line: Number(line), text: around(bytes, Number(column)) };
+        search.found.hits.push(...[accept(hit, bytes) ?? []].flat());
+        if (!hasRoom(search)) return false;
+      }
+      return true;
+    },
+  });
+}
+
+/** The part of a long line that holds its first match. */
+function around(bytes: Buffer, column: number): string {
+  const encoding = isUtf8(bytes) ? 'utf-8' : 'windows-1252';
+  const text = decodeText(bytes, encoding).trimEnd();
+  if (text.length <= SHOWN_CHARACTERS) return text;
+  const start = decodeText(bytes.subarray(0, Math.max(0, column - SHOWN_CHARACTERS / 3)), encoding).length;
+  return clip(start > 0 ? `…${text.slice(start)}` : text, SHOWN_CHARACTERS);
+}

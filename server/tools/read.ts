@@ -1,0 +1,167 @@
+import { readdirSync, type Stats, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import * as z from 'zod/mini';
+import { UserError } from '../../lib/errors.ts';
+import type { FileRead, ToolResult } from '../../lib/events.ts';
+import { plural } from '../../lib/format.ts';
+import type { Agent } from '../agent/agent.ts';
+import { isParsed, kindOf, type ParsedKind } from '../documents/kinds.ts';
+import { describePlace, placeOf, type Section } from '../documents/places.ts';
+import { PAGE_LINES, readPage } from '../documents/text-page.ts';
+import { assertLoadable, assertRegular, causeOf, megabytes, Unreadable } from '../documents/unreadable.ts';
+import { fileVersion } from './file-version.ts';
+import { judgedPath } from './judged-path.ts';
+import { defineTool } from './tool.ts';
+
+const VIEWED_PDF = { pages: 20, bytes: 5 * 2 ** 20 };
+const LISTED_ENTRIES = 200;
+
+const count = (least: number) => z.optional(z.int().check(z.minimum(least)));
+const input = z.object({
+  path: z.string(),
+  offset: count(0),
+  limit: count(1),
+  column: count(0),
+  view: z.optional(z.boolean()),
+});
+
+interface Target extends z.infer<typeof input> {
+  real: string;
+  stats: Stats;
+  agent: Agent;
+}
+
+/** A result, with the span of the file that it shows. */
+type Shown = Omit<ToolResult, 'reads'> & { span?: Omit<FileRead, 'path'> };
+
+export const readTool = defineTool({
+  name: 'read',
+  description: 'Read a text file, image, PDF, DOCX, XLSX or CSV, as numbered lines from line `offset`.',
+  input,
+  jsonSchema: {
+    type: 'object',
+    properties: {
+      path: { type: 'string' },
+      offset: { type: 'integer' },
+      limit: { type: 'integer' },
+      column: { type: 'integer' },
+      view: { type: 'boolean', description: 'See a PDF as pictures' },
+    },
+    required: ['path'],
+  },
+  effect: 'reads',
+  access: (input, agent) => [{ kind: 'read', path: judgedPath(input, agent, input.path) }],
+  async run(input, { agent }) {
+    const real = judgedPath(input, agent, input.path);
+    try {
+      const stats = statSync(real);
+      if (stats.isDirectory()) return listDirectory(input.path, real);
+      assertRegular(stats);
+      const { span, ...result } = await show({ ...input, real, stats, agent });
+      return span ? { ...result, reads: [{ path: real, ...span, version: fileVersion(stats) }] } : result;
+    } catch (error) {
+      agent.signal.throwIfAborted();
+      const failure = causeOf(error);
+      return { text: `Cannot read ${input.path}: ${failure}.`, isError: true, reads: [{ path: real, failure }] };
+    }
+  },
+});
+
+function show(target: Target): Promise<Shown> {
+  const kind = kindOf(target.real);
+  if (kind === 'image') return showImage(target);
+  return isParsed(kind) ? showDocument(target, kind) : showLines(target, target.real, target.stats.size);
+}
+
+function listDirectory(path: string, real: string): ToolResult {
+  const entries = readdirSync(real, { withFileTypes: true }).map((it) => it.name + (it.isDirectory() ? '/' : ''));
+  const more = entries.length > LISTED_ENTRIES ? ['… use glob for the rest'] : [];
+  const heading = `${path} is a directory of ${plural(entries.length, 'item')}:`;
+  return { text: [heading, ...entries.sort().slice(0, LISTED_ENTRIES), ...more].join('\n'), summary: 'directory' };
+}
+
+async function showLines(
+  target: Target,
+  textFile: string,
+  size: number,
+  outline: { sections: Section[]; lineCount?: number } = { sections: [] },
+): Promise<Shown> {
+  const { limit = PAGE_LINES, column = 0, agent } = target;
+  const offset = target.offset || 1;
+  const page = await readPage(textFile, size, { offset, limit, column }, agent.signal);
+  const lineCount = outline.lineCount ?? page.lineCount;
+  if (page.lines.length === 0) {
+    if (offset === 1) return { text: '(empty file)', summary: 'empty', span: { lines: [1, 0], toEnd: true } };
+    return { text: `${target.path} has only ${plural(lineCount ?? 0, 'line')}.`, isError: true };
+  }
+
+  const last = offset + page.lines.length - 1;
+  let text = numbered(page.lines, offset, outline.sections, page.toEnd);
+  if (page.nextColumn) text += `\n… this line goes on: continue with column=${page.nextColumn} offset=${offset}`;
+  else if (!page.toEnd) {
+    const rest = lineCount === undefined ? `more of ${megabytes(size)}` : plural(lineCount - last, 'more line');
+    text += `\n… ${rest}: continue with offset=${last + 1}`;
+  }
+
+  // A line that comes in pieces counts as shown only once every piece has been.
+  const hasLineStart =
+    column === 0 || agent.reads.get(target.real)?.some((it) => it.column === column && it.lines?.[0] === offset);
+  const lines: [number, number] = [hasLineStart ? offset : offset + 1, page.nextColumn ? offset - 1 : last];
+  const summary = offset === 1 && page.toEnd ? plural(last, 'line') : `lines ${offset}–${last}`;
+  return { text, summary, span: { lines, toEnd: page.toEnd, column: page.nextColumn } };
+}
+
+/** Each page or sheet is announced by an unnumbered line such as `[page 2]`. */
+function numbered(lines: string[], first: number, sections: Section[], toEnd: boolean): string {
+  const rows = lines.map((line, index) => `${first + index}\t${line}`);
+  const shown = sections.filter(({ line }) => line >= first && (toEnd || line < first + lines.length));
+  if (shown[0]?.line !== first) shown.unshift({ line: first, ...placeOf({ sections }, first) });
+  for (const { line, ...place } of shown.reverse()) {
+    const label = place.row === 1 ? `sheet ${place.sheet}` : describePlace(place);
+    if (label) rows.splice(line - first, 0, `[${label}]`);
+  }
+  return rows.join('\n');
+}
+
+async function showDocument(target: Target, kind: ParsedKind): Promise<Shown> {
+  const { assertHasText, extract } = await import('../documents/extraction.ts');
+  const extraction = await extract(target.real, kind, target.agent.signal);
+  const { textFile, sections, scannedPages, lineCount } = extraction;
+  const pages = Math.max(sections.at(-1)?.page ?? 0, scannedPages.at(-1) ?? 0);
+  const obstacle = obstacleToViewing(target, pages);
+  if (target.view && kind === 'pdf') {
+    if (obstacle) throw new Unreadable(obstacle);
+    const data = await readFile(target.real, 'base64');
+    const media = { type: 'document', source: { type: 'base64', media_type: 'application/pdf', data } } as const;
+    const summary = plural(pages, 'page');
+    return { text: `PDF, ${summary}`, media: [media], summary, span: { seen: true, toEnd: true } };
+  }
+
+  const hint = obstacle ? '' : '; read it with view=true to look at the pages';
+  try {
+    assertHasText(extraction);
+  } catch (error) {
+    throw new UserError(causeOf(error) + hint);
+  }
+  const shown = await showLines(target, textFile, statSync(textFile).size, { sections, lineCount });
+  if (scannedPages.length === 0 || !shown.span) return shown;
+  const missing = `no text on scanned page${scannedPages.length > 1 ? 's' : ''} ${scannedPages.join(', ')}`;
+  return { ...shown, text: `[${missing}${hint}]\n${shown.text}`, span: { ...shown.span, missing } };
+}
+
+function obstacleToViewing({ agent, stats }: Target, pages: number): string | undefined {
+  if (!agent.model.pdf) return `${agent.model.name} cannot look at PDF pages`;
+  if (pages <= VIEWED_PDF.pages && stats.size <= VIEWED_PDF.bytes) return undefined;
+  return `only a PDF of up to ${VIEWED_PDF.pages} pages and ${megabytes(VIEWED_PDF.bytes)} can be viewed`;
+}
+
+async function showImage({ real, stats, agent, offset }: Target): Promise<Shown> {
+  if (!agent.model.images) throw new Unreadable(`it is an image, which ${agent.model.name} cannot see`);
+  assertLoadable(stats);
+  const { prepareImage } = await import('../documents/image.ts');
+  const page = (/\.tiff?$/i.test(real) && offset) || 1;
+  const { media, description, pages } = await prepareImage(await readFile(real), agent.signal, page);
+  const more = page < pages ? `\n… ${plural(pages - page, 'more page')}: continue with offset=${page + 1}` : '';
+  const span = { lines: [page, page] as [number, number], toEnd: page >= pages, seen: true };
+  return { text: description + more, media: [media], summary: description, span };
+}
