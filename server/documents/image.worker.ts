@@ -32,7 +32,10 @@ async function scale({ bytes, page }: ImageJob): Promise<Picture> {
       : await image.flatten({ background: 'white' }).jpeg({ quality: 80 }).toBuffer({ resolveWithObject: true });
   const scaled = info.width === original.width ? '' : `, scaled to ${info.width}×${info.height}`;
   return {
-    media: { type: 'image', source: { type: 'base64', media_type: `image/${info.format}`, data: data.toString('base64') } },
+    media: {
+      type: 'image',
+      source: { type: 'base64', media_type: `image/${info.format}`, data: data.toString('base64') },
+    },
     description: `${format.toUpperCase()}, ${original.width}×${original.height}${scaled}`,
     pages: format === 'tiff' ? pages : 1,
   };

@@ -37,7 +37,11 @@ interface Search {
 export async function grep(pattern: string, scope: Scope, signal: AbortSignal): Promise<Findings> {
   const search: Search = { pattern, scope, signal, found: { hits: [], unsearched: [] } };
   const [documents] = await Promise.all([listDocuments(search), searchText(search)]);
-  for (let at = 0, deadline = Date.now() + EXTRACTION_MS; at < documents.length && hasRoom(search); at += FILES_PER_RUN) {
+  for (
+    let at = 0, deadline = Date.now() + EXTRACTION_MS;
+    at < documents.length && hasRoom(search);
+    at += FILES_PER_RUN
+  ) {
     await searchDocuments(search, documents.slice(at, at + FILES_PER_RUN), deadline);
   }
   search.found.hits.sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
@@ -102,7 +106,11 @@ async function searchDocuments(search: Search, paths: string[], deadline: number
   if (byTextFile.size === 0) return;
   await findLines(search, [`--regexp=${pattern}`, '--', ...byTextFile.keys()], (hit) => {
     const document = byTextFile.get(hit.path);
-    return document?.paths.map((path) => ({ ...hit, path, place: describePlace(placeOf(document.extraction, hit.line)) }));
+    return document?.paths.map((path) => ({
+      ...hit,
+      path,
+      place: describePlace(placeOf(document.extraction, hit.line)),
+    }));
   });
 }
 
@@ -117,7 +125,11 @@ function findLines(search: Search, args: string[], accept: (hit: Hit, bytes: Buf
         const [, path, line, column, content] = record.match(/^([^\0]*)\0(\d+):(\d+):(.*)$/s) ?? [];
         if (path === undefined || content === undefined) continue;
         const bytes = Buffer.from(content, 'latin1');
-        const hit = { path: Buffer.from(path, 'latin1').toString(), line: Number(line), text: around(bytes, Number(column)) };
+        const hit = {
+          path: Buffer.from(path, 'latin1').toString(),
+          line: Number(line),
+          text: around(bytes, Number(column)),
+        };
         search.found.hits.push(...[accept(hit, bytes) ?? []].flat());
         if (!hasRoom(search)) return false;
       }

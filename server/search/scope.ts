@@ -56,7 +56,14 @@ function isDirectory(path: string): boolean {
 export async function listFiles(scope: Scope, signal: AbortSignal, only: string[] = []): Promise<string[]> {
   const paths: string[] = [];
   await ripgrep({
-    args: ['--files', '--null', ...(only.length > 0 ? withoutTypes(scope.args) : scope.args), ...only, '--', scope.start],
+    args: [
+      '--files',
+      '--null',
+      ...(only.length > 0 ? withoutTypes(scope.args) : scope.args),
+      ...only,
+      '--',
+      scope.start,
+    ],
     separator: 0,
     signal,
     onRecords(records) {

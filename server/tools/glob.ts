@@ -30,7 +30,10 @@ export const globTool = defineTool({
     if (!existsSync(start)) return { text: `No files: ${shownPath(root, start)} does not exist.`, summary: 'no files' };
     const paths = await listFiles(scopeOf({ root, start, glob: splitGlob(call.pattern).glob }), agent.signal);
     if (paths.length === 0) return { text: 'No files match.', summary: 'no files' };
-    const listed = paths.sort().slice(0, MAX_LISTED).map((path) => shownPath(root, path));
+    const listed = paths
+      .sort()
+      .slice(0, MAX_LISTED)
+      .map((path) => shownPath(root, path));
     if (paths.length > MAX_LISTED) listed.push(`… and ${paths.length - MAX_LISTED} more; narrow the pattern`);
     return { text: listed.join('\n'), summary: plural(paths.length, 'file') };
   },
