@@ -22,8 +22,6 @@ export function keepSecret(value: string | undefined): void {
   if (value && value.length >= SHORTEST_SECRET) secrets().add(value);
 }
 
-export const secretCount = (): number => secrets().size;
-
 export function redact(text: string): string {
   let clean = text;
   for (const secret of secrets()) clean = clean.replaceAll(secret, REDACTED);

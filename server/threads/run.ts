@@ -10,6 +10,8 @@ export interface Workspace {
   readonly root: string;
   /** Called before a call that may change something is judged. `root` can differ afterwards. */
   prepare?(): Promise<void>;
+  /** Takes the checkpoint that a command would run under, and says what it holds. */
+  coverage(): Promise<{ refusal?: string; unheld: string[] }>;
   aroundWrite<T>(path: string, write: () => Promise<T>, agent: string): Promise<T>;
   aroundCommand<T>(command: () => Promise<T>): Promise<T>;
 }

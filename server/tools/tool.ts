@@ -16,6 +16,8 @@ export type Access =
 /** How an authorized call may proceed. */
 export interface Grant {
   sandboxed: boolean;
+  /** What the checkpoint cannot hold, and so the sandbox must not let change. */
+  readOnly?: string[];
 }
 
 export interface ToolContext {

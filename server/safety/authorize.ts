@@ -1,0 +1,80 @@
+import type { Answer, Question } from '../../lib/approvals.ts';
+import { UserError } from '../../lib/errors.ts';
+import type { Agent } from '../agent/agent.ts';
+import { shownPath } from '../paths.ts';
+import type { Access, Grant } from '../tools/tool.ts';
+import { type Action, PERMISSIONS, readingAction, writingAction } from './permission-table.ts';
+
+const READ_ONLY_KINDS: Agent['kind'][] = ['explore', 'check', 'auditor', 'planner', 'checker'];
+
+/** An access, and the row of the permission table that it falls under. */
+export interface Case {
+  access: Access;
+  action: Action;
+  grant?: Grant;
+  /** Why a command in Auto Review cannot simply run. */
+  obstacle?: string;
+}
+
+/** Resolves when every access is allowed, by the mode, a rule or the user. Otherwise throws what the agent should read. */
+export async function authorize(
+  accesses: Access[],
+  agent: Agent,
+  ask: (question: Question) => Promise<Answer>,
+): Promise<Grant> {
+  const mode = agent.mode();
+  const cases: Case[] = [];
+  for (const access of accesses) {
+    const mayBeSandboxed = access.kind === 'command' && mode === 'auto-review';
+    const found = mayBeSandboxed ? await reviewedCommand(access, agent) : { access, action: actionOf(access, agent) };
+    if (PERMISSIONS[found.action][mode] === 'no') throw new UserError(refusal(found, agent));
+    if (access.kind === 'write' && READ_ONLY_KINDS.includes(agent.kind)) {
+      throw new UserError('Refused: this helper may only read. Say in your answer what should change.');
+    }
+    cases.push(found);
+  }
+  for (const found of cases) {
+    if (PERMISSIONS[found.action][mode] === 'yes') continue;
+    const { seekApproval } = await import('./approval.ts');
+    await seekApproval(found, agent, ask);
+  }
+  return cases.find((found) => found.grant)?.grant ?? { sandboxed: false };
+}
+
+function actionOf(access: Access, { run }: Agent): Action {
+  switch (access.kind) {
+    case 'read':
+      return readingAction(access.path, run);
+    case 'write':
+      return writingAction(access.path, run.workspace.root);
+    case 'command':
+      return 'command';
+    case 'helper':
+      if (access.helper === 'general') return 'generalHelper';
+      return run.core.settings.get().askBeforeReadOnlyHelpers ? 'watchedHelper' : 'readOnlyHelper';
+    case 'fetch':
+    case 'mcp':
+      return 'remote';
+  }
+}
+
+/** A command runs unasked only if it is confined to the folder and the folder can be put back. */
+async function reviewedCommand(access: Access & { kind: 'command' }, { run }: Agent): Promise<Case> {
+  if (access.outsideSandbox) {
+    const obstacle = 'It would run outside the sandbox, with all your rights. Undo covers only this folder.';
+    return { access, action: 'command', obstacle };
+  }
+  const { sandboxProblem } = await import('./sandbox/sandbox.ts');
+  const problem = await sandboxProblem();
+  if (problem) return { access, action: 'command', obstacle: problem };
+  const { refusal, unheld } = await run.workspace.coverage();
+  if (refusal) return { access, action: 'command', obstacle: refusal, grant: { sandboxed: true, readOnly: [] } };
+  return { access, action: 'sandboxedCommand', grant: { sandboxed: true, readOnly: unheld } };
+}
+
+function refusal({ access, action }: Case, { run }: Agent): string {
+  if (action === 'credentialStore' && 'path' in access) {
+    return `Refused: ${shownPath(run.workspace.root, access.path)} is in a credential store, which is closed in every mode.`;
+  }
+  return 'Refused: plan mode only reads. Finish the plan; the user can then change the mode.';
+}

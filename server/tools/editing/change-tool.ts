@@ -1,0 +1,103 @@
+import { formatPatch, OMIT_HEADERS, structuredPatch } from 'diff';
+import { codeOf, UserError } from '../../../lib/errors.ts';
+import type { ToolResult } from '../../../lib/events.ts';
+import type { Agent } from '../../agent/agent.ts';
+import { decodeText, splitLines } from '../../documents/encoding.ts';
+import { causeOf } from '../../documents/unreadable.ts';
+import { shownPath } from '../../paths.ts';
+import { realPath } from '../../safety/real-path.ts';
+import type { Tool } from '../tool.ts';
+import { type Codec, codecFor, loadTextFile, saveFile, type TextFile } from './text-file.ts';
+
+/** Past this, the shortest diff takes too long to find, and every line is shown as replaced. */
+const MAX_EDIT_LENGTH = 1000;
+
+export interface Target {
+  /** `undefined` when the file does not exist. */
+  raw: string | undefined;
+  codec: Codec;
+  /** Whether this agent has seen the file as it is now, at some earlier time, or never. */
+  seen: 'current' | 'stale' | 'never';
+}
+
+interface ChangeSpec<Input> extends Pick<Tool<Input>, 'name' | 'description' | 'input'> {
+  /** The file's new content, and what to tell the model. Throws with the reason why not. */
+  change(input: Input, target: Target): { raw: string; told: string };
+}
+
+/** What `write` and `edit` share: the path that was judged is the path that is written, from what it holds by then. */
+export function defineChangeTool<Input extends { path: string }>({ change, ...tool }: ChangeSpec<Input>): Tool<Input> {
+  const judged = new WeakMap<Input, string>();
+
+  function plan(input: Input, path: string, agent: Agent) {
+    const before = loadTextFile(path);
+    const codec = codecFor(before?.encoding ?? 'utf-8');
+    const seen = seenBy(agent, path, before);
+    const { raw, told } = change(input, { raw: before && codec.raw(before.bytes), codec, seen });
+    return { before, after: codec.bytes(raw), told, known: !before || seen === 'current' };
+  }
+
+  function naming<T>(name: string, work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof UserError) && !codeOf(error)) throw error;
+      throw new UserError(`Cannot ${tool.name} ${name}: ${causeOf(error).replace(/\.?$/, '.')}`);
+    }
+  }
+
+  return {
+    ...tool,
+    effect: 'changes',
+    access(input, agent) {
+      const { root } = agent.run.workspace;
+      const path = realPath(root, input.path);
+      const name = shownPath(root, path);
+      judged.set(input, path);
+      const diff = () => naming(name, () => describe(name, plan(input, path, agent)).diff);
+      return [{ kind: 'write', path, diff }];
+    },
+    run(input, { agent }) {
+      const { root } = agent.run.workspace;
+      const path = realPath(root, input.path);
+      const name = shownPath(root, path);
+      return naming(name, (): ToolResult => {
+        if (path !== (judged.get(input) ?? path)) throw new UserError('the path now leads somewhere else');
+        const { before, after, told, known } = plan(input, path, agent);
+        const version = saveFile(path, after, before);
+        return {
+          text: `${name}: ${told}`,
+          ...describe(name, { before, after }),
+          // An edit of an unseen file must not earn the right to overwrite it.
+          reads: known ? [{ path, version }] : [],
+          ...(before ? {} : { created: path }),
+        };
+      });
+    },
+  };
+}
+
+function seenBy(agent: Agent, path: string, file: TextFile | undefined): Target['seen'] {
+  const last = agent.reads.get(path)?.findLast((read) => read.version && !read.failure);
+  if (!last) return 'never';
+  return last.version === file?.version ? 'current' : 'stale';
+}
+
+function describe(name: string, { before, after }: { before: TextFile | undefined; after: Buffer }) {
+  const encoding = before?.encoding ?? 'utf-8';
+  const forPeople = (bytes: Buffer) => decodeText(bytes, encoding).replace(/\r\n?/g, '\n');
+  const [old, now] = [before ? forPeople(before.bytes) : '', forPeople(after)];
+  const patch = old && structuredPatch('', '', old, now, '', '', { context: 3, maxEditLength: MAX_EDIT_LENGTH });
+  const hunks = patch ? patch.hunks : [wholeFileHunk(splitLines(old), splitLines(now))];
+  const count = (sign: string) => hunks.flatMap((hunk) => hunk.lines).filter((line) => line.startsWith(sign)).length;
+  const body = formatPatch({ oldFileName: '', newFileName: '', oldHeader: '', newHeader: '', hunks }, OMIT_HEADERS);
+  return {
+    diff: `--- ${before ? name : '/dev/null'}\n+++ ${name}\n${body}`,
+    summary: before ? `+${count('+')} −${count('-')}` : `+${count('+')}`,
+  };
+}
+
+function wholeFileHunk(old: string[], now: string[]) {
+  const lines = [...old.map((line) => `-${line}`), ...now.map((line) => `+${line}`)];
+  return { oldStart: 1, oldLines: old.length, newStart: 1, newLines: now.length, lines };
+}

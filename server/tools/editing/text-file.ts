@@ -1,0 +1,89 @@
+import { closeSync, ftruncateSync, mkdirSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { UserError } from '../../../lib/errors.ts';
+import { decodeText, type Encoding, encodingOf } from '../../documents/encoding.ts';
+import { isParsed, kindOf } from '../../documents/kinds.ts';
+import { assertRegular, megabytes } from '../../documents/unreadable.ts';
+import { fileVersion } from '../file-version.ts';
+
+const MAX_BYTES = 50 * 2 ** 20;
+
+/** Turns bytes into a string and back without loss, so that searching and splicing leave all other bytes alone. */
+export interface Codec {
+  raw(bytes: Buffer): string;
+  bytes(raw: string): Buffer;
+  /** The model's text as it would stand in `raw`. */
+  spell(text: string): string;
+}
+
+export interface TextFile {
+  bytes: Buffer;
+  encoding: Encoding;
+  version: string;
+}
+
+/** `undefined` when there is no such file. */
+export function loadTextFile(path: string): TextFile | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  assertRegular(stats);
+  if (stats.size > MAX_BYTES) throw new UserError(`it is larger than ${megabytes(MAX_BYTES)}; use a command`);
+  const bytes = readFileSync(path);
+  const encoding = encodingOf(bytes);
+  const isCut = encoding?.startsWith('utf-16') && bytes.length % 2 === 1;
+  if (!encoding || isCut || isParsed(kindOf(path))) throw new UserError('it is not a plain text file');
+  return { bytes, encoding, version: fileVersion(stats) };
+}
+
+const plainCodec = (name: BufferEncoding): Codec => ({
+  raw: (bytes) => bytes.toString(name),
+  bytes: (raw) => Buffer.from(raw, name),
+  spell: (text) => text.toWellFormed(),
+});
+
+export function codecFor(encoding: Encoding): Codec {
+  if (encoding === 'utf-8') return plainCodec('utf8');
+  if (encoding === 'utf-16le') return plainCodec('utf16le');
+  if (encoding === 'utf-16be') {
+    return {
+      ...plainCodec('utf16le'),
+      raw: (bytes) => Buffer.from(bytes).swap16().toString('utf16le'),
+      bytes: (raw) => Buffer.from(raw, 'utf16le').swap16(),
+    };
+  }
+  const characters = decodeText(Buffer.from([...Array(256).keys()]), encoding);
+  const spell = (text: string) =>
+    text.replace(/\P{ASCII}/gu, (character) => {
+      const byte = characters.indexOf(character);
+      if (byte === -1) throw new UserError(`it is saved as Windows-1252, which has no "${character}"`);
+      return String.fromCharCode(byte);
+    });
+  return { ...plainCodec('latin1'), spell };
+}
+
+/** Writes in place, which keeps the file's mode, owner and hard links. Gives the new version. */
+export function saveFile(path: string, bytes: Buffer, previous: TextFile | undefined): string {
+  if (previous) {
+    try {
+      overwrite(path, bytes);
+    } catch (error) {
+      // A full disk stops a write half way. The old bytes still fit where they were.
+      overwrite(path, previous.bytes);
+      throw error;
+    }
+  } else {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, bytes, { flag: 'wx' });
+  }
+  return fileVersion(statSync(path));
+}
+
+function overwrite(path: string, bytes: Buffer) {
+  const file = openSync(path, 'r+');
+  try {
+    writeFileSync(file, bytes);
+    ftruncateSync(file, bytes.length);
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { onTestFinished, vi } from 'vitest';
+import { tempFolder } from '../support/folders.ts';
+
+/** Gives this process a user's home and a Rookery home of its own until the test ends. */
+export function privateHomes(userFiles = {}) {
+  const homes = { user: tempFolder(userFiles), rookery: tempFolder() };
+  vi.stubEnv('HOME', homes.user);
+  vi.stubEnv('ROOKERY_HOME', homes.rookery);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return homes;
+}
+
+/** As much of a run as tools and commands use. */
+export const runIn = (root, unheld = []) => ({
+  folder: root,
+  workspace: { root, coverage: async () => ({ unheld }) },
+});
+
+/** Calls tools as one agent would, with nothing to authorize or record. */
+export function toolCaller(root) {
+  const agent = { run: runIn(root), reads: new Map(), signal: new AbortController().signal };
+  return async (tool, input) => {
+    const result = await tool.run(input, { agent, call: 'call', grant: { sandboxed: false }, output() {} });
+    for (const read of result.reads ?? []) agent.reads.set(read.path, [...(agent.reads.get(read.path) ?? []), read]);
+    return result;
+  };
+}
+
+/** A killed process that nobody has reaped yet counts as gone. */
+export function isAlive(pid) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
