@@ -1,4 +1,4 @@
-// What the page and the server say to each other over `/ws`, as JSON text frames.
+// What the page and the server say to each other over `/ws`, as JSON text frames. Binary ones are in terminal.ts.
 import * as z from 'zod/mini';
 import { DECISIONS } from './approvals.ts';
 import type { CommandInfo, PageAction } from './commands.ts';
@@ -7,6 +7,7 @@ import type { Live, LiveUpdate } from './live.ts';
 import type { Connection } from './models.ts';
 import { EFFORTS, MODES, type ThreadOptions } from './options.ts';
 import type { Settings } from './settings.ts';
+import type { TerminalInfo, TerminalMessage } from './terminal.ts';
 import type { Thread, ThreadSummary } from './thread.ts';
 import type { UsageReport } from './usage.ts';
 
@@ -14,6 +15,8 @@ const text = z.string();
 const options = z.partial(
   z.object({ mode: z.enum(MODES), model: z.nullable(text), effort: z.enum(EFFORTS), agents: text }),
 );
+const terminal = { id: z.number() };
+const cells = z.int().check(z.minimum(1), z.maximum(2000));
 const transcript = { thread: text, agent: text };
 
 /** Each request's parameters. The server parses with these; the page imports only their types. */
@@ -56,6 +59,14 @@ export const requestSchemas = {
   /** Merged into the stored settings; `null` removes one. */
   'settings.set': z.object({ changes: z.record(text, z.unknown()) }),
   usage: z.object({ days: z.number() }),
+  /** Opens a shell first, if the folder has none. */
+  'terminal.list': z.object({ folder: text }),
+  'terminal.open': z.object({ folder: text }),
+  /** Streams its output, after a `terminal.screen` unless `offset` says that the tab has missed nothing. */
+  'terminal.attach': z.object({ ...terminal, offset: z.optional(z.number()) }),
+  'terminal.detach': z.object(terminal),
+  'terminal.resize': z.object({ ...terminal, size: z.object({ cols: cells, rows: cells }) }),
+  'terminal.close': z.object(terminal),
 };
 
 export interface Replies {
@@ -93,6 +104,12 @@ export interface Replies {
   'settings.get': Settings;
   'settings.set': Settings;
   usage: UsageReport;
+  'terminal.list': TerminalInfo[];
+  'terminal.open': TerminalInfo;
+  'terminal.attach': null;
+  'terminal.detach': null;
+  'terminal.resize': null;
+  'terminal.close': null;
 }
 
 export type Method = keyof typeof requestSchemas;
@@ -106,6 +123,7 @@ export interface Request<M extends Method = Method> {
 }
 
 export type ServerMessage =
+  | TerminalMessage
   | { type: 'reply'; id: string; value: unknown }
   | { type: 'failure'; id: string | null; message: string }
   /** Starts a watch. Unless `continues`, the events replace what the page holds, and `more` says if older ones exist. */

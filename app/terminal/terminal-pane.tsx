@@ -1,0 +1,108 @@
+import { type Ref, useCallback, useEffect, useImperativeHandle, useRef, useState } from 'react';
+import { request } from '../client/socket.ts';
+import { showError } from '../client/toasts.ts';
+import { Button } from '../ui/button.tsx';
+import type { RemoteScreen } from './remote-screen.ts';
+import { TerminalTabs } from './terminal-tabs.tsx';
+import { TerminalView } from './terminal-view.tsx';
+import { useTerminals } from './use-terminals.ts';
+
+export interface TerminalHandle {
+  focus(): void;
+  /** Puts text at a shell's prompt, unexecuted. */
+  paste(text: string): void;
+  selection(): string;
+}
+
+interface Props {
+  folder: string;
+  ref?: Ref<TerminalHandle>;
+  onSendSelection?(text: string): void;
+  /** A `!command` or the agent has opened a terminal, so the pane should be in sight. */
+  onShow?(): void;
+}
+
+export const TerminalPane = (props: Props) => props.folder && <FolderTerminals key={props.folder} {...props} />;
+
+function FolderTerminals({ folder, ref, onSendSelection, onShow }: Props) {
+  const pane = useRef<HTMLDivElement>(null);
+  const [seen, setSeen] = useState(false);
+  const { terminals, active, choose, problem } = useTerminals(folder, seen, onShow);
+  const [screens, setScreens] = useState<Record<number, RemoteScreen>>({});
+  const [selection, setSelection] = useState('');
+  // Done once the terminal is loaded and in sight, which may be later than it was asked for.
+  const [wish, setWish] = useState<{ id?: number; paste?: string }>();
+  const screen = active && screens[active.id];
+
+  useEffect(() => {
+    const observer = new ResizeObserver(() => setSeen((was) => was || Boolean(pane.current?.clientWidth)));
+    if (pane.current) observer.observe(pane.current);
+    return () => observer.disconnect();
+  }, []);
+
+  useEffect(() => {
+    setSelection(screen?.term.getSelection() ?? '');
+    const listener = screen?.term.onSelectionChange(() => setSelection(screen.term.getSelection()));
+    return () => listener?.dispose();
+  }, [screen]);
+
+  useEffect(() => {
+    if (!wish || !screen || (wish.id !== undefined && wish.id !== active.id)) return;
+    screen.term.focus();
+    if (wish.paste !== undefined) void screen.paste(wish.paste);
+    setWish(undefined);
+  }, [wish, screen, active]);
+
+  const register = useCallback((id: number, ready: RemoteScreen) => {
+    setScreens((all) => ({ ...all, [id]: ready }));
+    return () => setScreens(({ [id]: _, ...others }) => others);
+  }, []);
+
+  function enter(id: number, paste?: string) {
+    choose(id);
+    setWish({ id, paste });
+  }
+
+  function openShell(paste?: string) {
+    request('terminal.open', { folder }).then(({ id }) => enter(id, paste), showError);
+  }
+
+  useImperativeHandle(ref, () => ({
+    focus: () => (terminals?.length === 0 ? openShell() : setWish({})),
+    paste(text) {
+      if (!terminals) return setWish({ paste: text });
+      const shell = [active, ...terminals].find((terminal) => terminal?.kind === 'shell' && terminal.running);
+      // In a full-screen program, such as an editor, the text would be taken for commands.
+      if (shell && screens[shell.id]?.term.buffer.active.type !== 'alternate') enter(shell.id, text);
+      else openShell(text);
+    },
+    selection: () => selection,
+  }));
+
+  return (
+    <div ref={pane} className="flex h-full min-w-0 flex-col bg-page">
+      <div className="flex items-center gap-2 border-line border-b px-2 py-1">
+        <TerminalTabs
+          terminals={terminals ?? []}
+          active={active?.id}
+          onChoose={enter}
+          onClose={(id) => request('terminal.close', { id }).catch(showError)}
+          onOpen={() => openShell()}
+        />
+        {selection && onSendSelection && (
+          <Button look="quiet" onClick={() => onSendSelection(selection)}>
+            Send to chat
+          </Button>
+        )}
+      </div>
+      <div className="relative min-h-0 flex-1">
+        {!active && (
+          <p className="p-3 text-dim">{problem ?? (terminals ? 'No terminal is open. + opens a shell.' : '')}</p>
+        )}
+        {terminals?.map(({ id }) => (
+          <TerminalView key={id} id={id} shown={id === active?.id} onReady={register} />
+        ))}
+      </div>
+    </div>
+  );
+}

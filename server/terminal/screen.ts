@@ -1,0 +1,156 @@
+import { SerializeAddon } from '@xterm/addon-serialize';
+import { Unicode11Addon } from '@xterm/addon-unicode11';
+import xterm from '@xterm/headless';
+import { SCROLLBACK_LINES, type Size } from '../../lib/terminal.ts';
+
+const NEWLINE = 0x0a;
+/** ESC, BEL, SO and SI: the bytes that can change how later output is drawn. */
+const STATEFUL = [0x1b, 0x07, 0x0e, 0x0f];
+/** Modes that the serialiser leaves out: cursor visibility and SGR mouse reports. */
+const UNSERIALISED_MODES = [25, 1006];
+const TRIM_AT_BYTES = 4 * 1024 * 1024;
+const BUSY_BYTES = 512 * 1024;
+
+interface ScreenListener {
+  /** The terminal's answer to a program's query, such as where the cursor is. */
+  answer(text: string): void;
+  progressed(): void;
+}
+
+/** The server's copy of a terminal's screen and scrollback, from which any tab can be drawn. */
+export class Screen {
+  readonly #term: xterm.Terminal;
+  readonly #serializer = new SerializeAddon();
+  readonly #listener: ScreenListener;
+  readonly #modes = new Map<number, 'h' | 'l'>();
+  #scrollRegion = '';
+  #unparsedBytes = 0;
+  /** Plain text is parsed only when it is needed, by when most of a flood has scrolled out of reach. */
+  #plain: Buffer[] = [];
+  #plainBytes = 0;
+  #mayBeInSequence = false;
+
+  constructor(size: Size, listener: ScreenListener) {
+    this.#listener = listener;
+    this.#term = new xterm.Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true, logLevel: 'off' });
+    this.#term.loadAddon(this.#serializer);
+    this.#term.loadAddon(new Unicode11Addon());
+    this.#term.unicode.activeVersion = '11';
+    this.#term.onData(listener.answer);
+    this.#watchUnserialisedState();
+  }
+
+  get busy(): boolean {
+    return this.#unparsedBytes > BUSY_BYTES;
+  }
+
+  write(chunk: Buffer): void {
+    const stateful = STATEFUL.some((byte) => chunk.includes(byte));
+    if (stateful || this.#mayBeInSequence) {
+      this.#parsePlain();
+      this.#parse(chunk);
+    } else {
+      this.#plain.push(chunk);
+      this.#plainBytes += chunk.length;
+      if (this.#plainBytes > TRIM_AT_BYTES || this.#plain.length > SCROLLBACK_LINES) this.#trimPlain();
+    }
+    this.#mayBeInSequence = stateful;
+  }
+
+  resize({ cols, rows }: Size): void {
+    void this.#whenParsed(() => {
+      this.#term.resize(cols, rows);
+      this.#scrollRegion = '';
+    });
+  }
+
+  /** Output that draws the screen as it is after all that has been written so far. */
+  snapshot(): Promise<string> {
+    return this.#whenParsed(() => {
+      const { cursorX, cursorY } = this.#term.buffer.active;
+      const modes = [...this.#modes].map(([mode, state]) => `\x1b[?${mode}${state}`);
+      // Setting a scroll region moves the cursor.
+      const region = this.#scrollRegion && `${this.#scrollRegion}\x1b[${cursorY + 1};${cursorX + 1}H`;
+      return this.#serializer.serialize() + modes.join('') + region;
+    });
+  }
+
+  /** The scrollback and screen as a person would copy them, with wrapped lines joined. */
+  text(): Promise<string> {
+    return this.#whenParsed(() => {
+      const buffer = this.#term.buffer.normal;
+      let text = '';
+      for (let row = 0; row < buffer.length; row++) {
+        const line = buffer.getLine(row);
+        text += (row === 0 || line?.isWrapped ? '' : '\n') + line?.translateToString(true);
+      }
+      return text.trimEnd();
+    });
+  }
+
+  #whenParsed<Value>(read: () => Value): Promise<Value> {
+    this.#parsePlain();
+    return new Promise((resolve) => this.#term.write('', () => resolve(read())));
+  }
+
+  #parse(chunk: Buffer) {
+    this.#unparsedBytes += chunk.length;
+    this.#term.write(chunk, () => {
+      this.#unparsedBytes -= chunk.length;
+      this.#listener.progressed();
+    });
+  }
+
+  #parsePlain() {
+    for (const chunk of this.#takeVisiblePlain()) this.#parse(chunk);
+  }
+
+  #trimPlain() {
+    const kept = this.#takeVisiblePlain();
+    const bytes = kept.reduce((sum, chunk) => sum + chunk.length, 0);
+    // Output with few line breaks, such as a progress bar, does not scroll away.
+    if (bytes > TRIM_AT_BYTES / 2 || kept.length > SCROLLBACK_LINES / 2) {
+      for (const chunk of kept) this.#parse(chunk);
+    } else {
+      this.#plain = kept;
+      this.#plainBytes = bytes;
+    }
+  }
+
+  /** The waiting plain text, less the chunks that the later ones would push out of the scrollback. */
+  #takeVisiblePlain(): Buffer[] {
+    const chunks = this.#plain;
+    this.#plain = [];
+    this.#plainBytes = 0;
+    // The cursor may have a screen of rows to go before anything scrolls.
+    let linesToGo = SCROLLBACK_LINES + 2 * this.#term.rows;
+    const first = chunks.findLastIndex((chunk) => {
+      for (let at = chunk.indexOf(NEWLINE); at >= 0 && linesToGo > 0; at = chunk.indexOf(NEWLINE, at + 1)) linesToGo--;
+      return linesToGo === 0;
+    });
+    return chunks.slice(Math.max(first, 0));
+  }
+
+  /** Each handler returns `false`, so that xterm goes on to act on the sequence. */
+  #watchUnserialisedState() {
+    const { parser } = this.#term;
+    for (const final of ['h', 'l'] as const) {
+      parser.registerCsiHandler({ prefix: '?', final }, (params) => {
+        for (const mode of UNSERIALISED_MODES) if (params.includes(mode)) this.#modes.set(mode, final);
+        if (params.includes(1049)) this.#scrollRegion = '';
+        return false;
+      });
+    }
+    parser.registerCsiHandler({ final: 'r' }, (params) => {
+      this.#scrollRegion = `\x1b[${params.join(';')}r`;
+      return false;
+    });
+    const forget = () => {
+      this.#modes.clear();
+      this.#scrollRegion = '';
+      return false;
+    };
+    parser.registerEscHandler({ final: 'c' }, forget);
+    parser.registerCsiHandler({ intermediates: '!', final: 'p' }, forget);
+  }
+}
