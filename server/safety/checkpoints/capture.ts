@@ -4,9 +4,8 @@ import { isCache, isGit } from './coverage.ts';
 import { absolute, isDenied, isGone, onDisk } from './disk.ts';
 import type { Entry } from './listing.ts';
 import type { Store } from './store.ts';
-import { contentOf, gapVersion, isDirectory, kindOf, makeVersion, type Version } from './versions.ts';
+import { CHUNK_BYTES, contentOf, gapVersion, isDirectory, kindOf, makeVersion, type Version } from './versions.ts';
 
-const CHUNK_BYTES = 1 << 20;
 let scratch: Buffer | undefined;
 
 /** Stores what is at `path`. Sockets, pipes, devices and Rookery's own home count as nothing. */

@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
 import { formatPatch, OMIT_HEADERS, structuredPatch } from 'diff';
-import type { ChangeRow } from '../../../db/checkpoints.ts';
 import type { FileDiff } from '../../../lib/changes.ts';
 import { ancestorsOf } from './disk.ts';
 import { withStore } from './ownership.ts';
@@ -50,6 +49,8 @@ export interface Step {
   after: Version;
 }
 
+export type PathStep = Step & { path: string; undone?: 0 | 1 };
+
 export function byPath<Row extends { path: string }>(rows: Row[]): Map<string, Row[]> {
   const groups = new Map<string, Row[]>();
   for (const row of rows) {
@@ -72,7 +73,7 @@ export function joinSteps(rows: Step[]): Step[] {
 /** Making or moving a cache is not a change that anyone wants listed, or undone by itself. Losing one is. */
 export const isNoise = ({ before, after }: Step) => before === null && gapKindOf(after) === 'cache';
 
-export async function describeChanges(store: Store, rows: ChangeRow[], options: DiffOptions): Promise<FileDiff[]> {
+export async function describeChanges(store: Store, rows: PathStep[], options: DiffOptions): Promise<FileDiff[]> {
   const standing = rows.filter((row) => !row.undone);
   const parents = new Set(standing.flatMap((row) => ancestorsOf(row.path)));
   let room = options.patchBytes ?? DEFAULT_PATCH_BYTES;
@@ -96,6 +97,7 @@ export async function describeChanges(store: Store, rows: ChangeRow[], options: 
       file.added += added;
       file.removed += removed;
       file.patch += header(file.path, step) + (fits ? text : `Diff left out for its size: +${added} -${removed}.\n`);
+      file.patch += modeChange(step);
     }
     files.push(file);
     if (store.needsPause) await store.pause();
@@ -108,10 +110,15 @@ function header(path: string, { before, after }: Step): string {
     const label = version === null ? '/dev/null' : path.startsWith('/') ? path : `${side}/${path}`;
     return /["\\\p{Cc}]/u.test(label) ? JSON.stringify(label) : label;
   };
-  const mode = (version: string) => (kindOf(version) === 'link' ? 'link' : modeOf(version).toString(8));
-  const modes = before && after && mode(before) !== mode(after) && !gapKindOf(before) && !gapKindOf(after);
-  const modeLines = modes ? `old mode ${mode(before)}\nnew mode ${mode(after)}\n` : '';
-  return `${modeLines}--- ${name('a', before)}\n+++ ${name('b', after)}\n`;
+  return `--- ${name('a', before)}\n+++ ${name('b', after)}\n`;
+}
+
+function modeChange({ before, after }: Step): string {
+  if (!before || !after || gapKindOf(before) || gapKindOf(after)) return '';
+  const [was, is] = [before, after].map((version) =>
+    kindOf(before) === kindOf(after) ? `mode ${modeOf(version).toString(8)}` : `a ${kindOf(version)}`,
+  );
+  return was === is ? '' : `Changed from ${was} to ${is}.\n`;
 }
 
 function compare(store: Store, { before, after }: Step): { added: number; removed: number; body(): string } {

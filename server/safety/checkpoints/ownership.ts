@@ -19,6 +19,10 @@ export function attributeChanges(store: Store, otherwise?: (change: Change) => n
   };
 }
 
+/** What is now at each path, and at each directory that leads to one. */
+export const versionsOnDisk = (store: Store, paths: Iterable<string>) =>
+  new Scan(store, { onChange: attributeChanges(store) }).paths(paths);
+
 /** A write names its file, so it outranks a command. Among overlapping commands, the one begun last is likeliest. */
 function claimOn(change: Change, claims: Claim[]): Claim | undefined {
   const { path, at, inPlace, covered } = change;

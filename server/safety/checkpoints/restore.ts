@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { codeOf, messageOf, UserError } from '../../../lib/errors.ts';
 import { ancestorsOf, childOf, onDisk, parentOf, statsOf } from './disk.ts';
+import { Scan } from './scan.ts';
 import type { Store } from './store.ts';
 import { bytesOf, chunksOf, gapKindOf, hasBytes, isDirectory, kindOf, modeOf, type Version } from './versions.ts';
 
@@ -73,6 +74,8 @@ export async function applyMoves(store: Store, moves: Move[]): Promise<Map<strin
     ({ to }) => isDirectory(to),
     ({ path, to }) => fs.chmodSync(at(path), modeOf(to as string)),
   );
+  // With no owner, so that a command which is running in another thread is not credited with this.
+  await new Scan(store, { onChange() {} }).paths(moves.map((move) => move.path));
   return failures;
 }
 

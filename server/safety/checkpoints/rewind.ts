@@ -3,9 +3,8 @@ import type { ChangeRow } from '../../../db/checkpoints.ts';
 import type { LeftAlone, Restoration } from '../../../lib/changes.ts';
 import { byPath, isNoise } from './diff.ts';
 import { ancestorsOf } from './disk.ts';
-import { attributeChanges } from './ownership.ts';
+import { versionsOnDisk } from './ownership.ts';
 import { applyMoves, type Move } from './restore.ts';
-import { Scan } from './scan.ts';
 import type { Store } from './store.ts';
 import { GAP_REASONS, gapKindOf, isDirectory, type Version } from './versions.ts';
 
@@ -25,13 +24,11 @@ export async function rewind(
   { direction, preview }: { direction: Direction; preview?: boolean },
 ): Promise<{ restoration: Restoration; done: Set<ChangeRow> }> {
   const groups = byPath(rows);
-  const present = await new Scan(store, { onChange: attributeChanges(store) }).paths(groups.keys());
+  const present = await versionsOnDisk(store, groups.keys());
   const routes = [...groups].map(([path, changes]) => route(path, changes, present.get(path) ?? null, direction));
   const { moves, unheld } = separateUnheld(routes.filter(({ from, to }) => from !== to));
 
   const failures = preview ? new Map<string, string>() : await applyMoves(store, moves);
-  // With no owner, so that a command which is running in another thread is not credited with this.
-  if (!preview) await new Scan(store, { onChange() {} }).paths(moves.map((move) => move.path));
 
   const made = moves.filter((move) => !failures.has(move.path));
   const conflicts = routes.filter((route) => route.blocked).map(describeConflict);

@@ -104,13 +104,15 @@ export class Store {
   }
 
   async pause() {
-    if (this.uncommittedBytes > COMMIT_EVERY_BYTES) {
-      this.tables.commit();
-      this.tables.begin();
-      this.uncommittedBytes = 0;
-    }
+    if (this.uncommittedBytes > COMMIT_EVERY_BYTES) this.commitSoFar();
     await setImmediate();
     this.sliceStart = performance.now();
+  }
+
+  commitSoFar() {
+    this.tables.commit();
+    this.tables.begin();
+    this.uncommittedBytes = 0;
   }
 
   putChunk(data: Buffer): string {

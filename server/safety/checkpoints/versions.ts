@@ -18,6 +18,8 @@ export const GAP_REASONS: Record<GapKind, string> = {
   unreadable: 'could not be read for the checkpoint',
 };
 
+export const CHUNK_BYTES = 1 << 20;
+
 export const makeVersion = (kind: Kind, mode: number, content = '') =>
   `${kind}:${(mode & 0o7777).toString(8)}:${content}`;
 
@@ -43,3 +45,9 @@ export const chunksOf = (version: Version) => (hasBytes(version) ? contentOf(ver
 
 export const bytesOf = (store: Store, version: Version) =>
   Buffer.concat(chunksOf(version).map((hash) => store.chunk(hash)));
+
+export function putBytes(store: Store, bytes: Buffer): string {
+  const hashes: string[] = [];
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) hashes.push(store.putChunk(bytes.subarray(at, at + CHUNK_BYTES)));
+  return hashes.join(',');
+}
