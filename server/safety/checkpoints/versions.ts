@@ -48,6 +48,7 @@ export const bytesOf = (store: Store, version: Version) =>
 
 export function putBytes(store: Store, bytes: Buffer): string {
   const hashes: string[] = [];
-  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) hashes.push(store.putChunk(bytes.subarray(at, at + CHUNK_BYTES)));
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES)
+    hashes.push(store.putChunk(bytes.subarray(at, at + CHUNK_BYTES)));
   return hashes.join(',');
 }

@@ -1,0 +1,105 @@
+import { diffArrays } from 'diff';
+
+/** Past this many changed lines, a side counts as having rewritten everything between its first and last change. */
+const MAX_EDITS = 3000;
+
+/** Lines `start` up to `end` of the base, and what one side put in their place. */
+interface Edit {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+/** Where both sides changed the same lines differently. `line` is in the base, from 1. */
+export interface Clash {
+  line: number;
+  ours: string;
+  theirs: string;
+}
+
+/** Merges two descendants of `base` line by line. Every byte that neither changed stays as it was. */
+export function mergeText(base: Buffer, ours: Buffer, theirs: Buffer): { merged: Buffer } | { clashes: Clash[] } {
+  const baseLines = linesOf(base);
+  const sides = { ours: editsOf(baseLines, linesOf(ours)), theirs: editsOf(baseLines, linesOf(theirs)) };
+  const isOurs = new Set(sides.ours);
+  const edits = [...sides.ours, ...sides.theirs].sort((a, b) => a.start - b.start || a.end - b.end);
+
+  const pieces: string[] = [];
+  const clashes: Clash[] = [];
+  let position = 0;
+  for (const { start, end, members } of groupRivals(edits)) {
+    const ourEdits = members.filter((edit) => isOurs.has(edit));
+    const theirEdits = members.filter((edit) => !isOurs.has(edit));
+    const ourText = applyEdits(baseLines, start, end, ourEdits);
+    const theirText = applyEdits(baseLines, start, end, theirEdits);
+    if (ourEdits.length > 0 && theirEdits.length > 0 && ourText !== theirText) {
+      clashes.push({ line: start + 1, ours: readable(ourText), theirs: readable(theirText) });
+    }
+    pieces.push(baseLines.slice(position, start).join(''), ourEdits.length > 0 ? ourText : theirText);
+    position = end;
+  }
+  pieces.push(baseLines.slice(position).join(''));
+  return clashes.length > 0 ? { clashes } : { merged: Buffer.from(pieces.join(''), 'latin1') };
+}
+
+// Latin-1 maps bytes to characters one to one, so any encoding comes through unharmed.
+const linesOf = (bytes: Buffer): string[] => bytes.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
+const readable = (text: string) => Buffer.from(text, 'latin1').toString();
+
+function editsOf(base: string[], side: string[]): Edit[] {
+  const parts = diffArrays(base, side, { maxEditLength: MAX_EDITS });
+  if (!parts) return [oneEdit(base, side)];
+  const edits: Edit[] = [];
+  let position = 0;
+  let open: Edit | undefined;
+  for (const { added, removed, value } of parts) {
+    if (!added && !removed) {
+      open = undefined;
+    } else {
+      if (!open) {
+        open = { start: position, end: position, lines: [] };
+        edits.push(open);
+      }
+      if (added) open.lines = open.lines.concat(value);
+      else open.end += value.length;
+    }
+    if (!added) position += value.length;
+  }
+  return edits;
+}
+
+function oneEdit(base: string[], side: string[]): Edit {
+  const shortest = Math.min(base.length, side.length);
+  let start = 0;
+  while (start < shortest && base[start] === side[start]) start++;
+  let tail = 0;
+  while (start + tail < shortest && base.at(-1 - tail) === side.at(-1 - tail)) tail++;
+  return { start, end: base.length - tail, lines: side.slice(start, side.length - tail) };
+}
+
+/** Edits that overlap belong together. So do those that touch, unless each replaces lines one for one. */
+function groupRivals(edits: Edit[]) {
+  const keepsCount = (edit: Edit) => edit.lines.length === edit.end - edit.start;
+  const groups: { start: number; end: number; members: Edit[] }[] = [];
+  for (const edit of edits) {
+    const last = groups.at(-1);
+    const touches = edit.start === last?.end && !(keepsCount(edit) && last.members.every(keepsCount));
+    if (last && (edit.start < last.end || touches)) {
+      last.members.push(edit);
+      last.end = Math.max(last.end, edit.end);
+    } else {
+      groups.push({ start: edit.start, end: edit.end, members: [edit] });
+    }
+  }
+  return groups;
+}
+
+function applyEdits(base: string[], start: number, end: number, edits: Edit[]): string {
+  let text = '';
+  let position = start;
+  for (const edit of edits) {
+    text += base.slice(position, edit.start).join('') + edit.lines.join('');
+    position = edit.end;
+  }
+  return text + base.slice(position, end).join('');
+}

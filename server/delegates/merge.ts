@@ -1,0 +1,196 @@
+// Carries a delegate's changes from its copy to the user's folder. Versions mean the same in every store.
+import type { FileDiff } from '../../lib/changes.ts';
+import type { MergeConflict } from '../../lib/delegates.ts';
+import { UserError } from '../../lib/errors.ts';
+import { clip } from '../../lib/format.ts';
+import { byPath, type DiffOptions, describeChanges, type PathStep } from '../safety/checkpoints/diff.ts';
+import { ancestorsOf } from '../safety/checkpoints/disk.ts';
+import { versionsOnDisk, withStore } from '../safety/checkpoints/ownership.ts';
+import { applyMoves, type Move } from '../safety/checkpoints/restore.ts';
+import { hasStore, type Place, type Store } from '../safety/checkpoints/store.ts';
+import type { ThreadPlace } from '../safety/checkpoints/undo.ts';
+import * as versions from '../safety/checkpoints/versions.ts';
+import { mergeText } from './merge-text.ts';
+
+const { bytesOf, chunksOf, gapKindOf, isDirectory, kindOf, modeOf } = versions;
+type Version = versions.Version;
+
+/** In a copy's own store, all of the delegate's work is one turn of one thread. */
+export const WORK = { thread: 'delegate', turn: 1 };
+
+const SHOWN_CLASHES = 5;
+const CLASH_LENGTH = 1000;
+
+/** What the delegate changed and the user has not yet accepted. */
+export async function pendingDiff(copy: Place, options: DiffOptions = {}): Promise<FileDiff[]> {
+  if (!hasStore(copy)) return [];
+  return withStore(copy, (source) => describeChanges(source, pendingSteps(source), options));
+}
+
+/** Merges the delegate's changes, or those to `paths`, as one undoable turn. Any conflict leaves everything as it is. */
+export async function mergeInto(target: ThreadPlace & { turn: number }, copy: Place, paths?: string[]) {
+  return withBoth(copy, target, async (source, store) => {
+    const steps = chosen(pendingSteps(source), paths);
+    const { moves, conflicts } = await plan(source, store, steps);
+    if (conflicts.length > 0) return conflicts;
+    await applyAsTurn(store, target, moves);
+    // A directory stays pending while files in it do.
+    const accepted = new Set(steps.map((step) => step.path));
+    const rest = pendingSteps(source).filter((step) => !accepted.has(step.path));
+    for (const parent of rest.flatMap((step) => ancestorsOf(step.path))) accepted.delete(parent);
+    forget(source, accepted);
+    return [];
+  });
+}
+
+/** Gives the copy the user's version of each file in conflict, so that the delegate can make its change again. */
+export async function yieldConflicts(original: Place, copy: Place, hide: DiffOptions['hide']): Promise<FileDiff[]> {
+  return withBoth(copy, original, async (source, store) => {
+    const steps = pendingSteps(source);
+    const { conflicts, present } = await plan(source, store, steps);
+    const inConflict = new Set(conflicts.map((conflict) => conflict.path));
+    const lost = steps.filter(
+      ({ path, after }) => inConflict.has(path) && !gapKindOf(after) && !gapKindOf(present.get(path) ?? null),
+    );
+    const inCopy = await versionsOnDisk(
+      source,
+      lost.map((step) => step.path),
+    );
+    const moves = lost.map(({ path }) => ({
+      path,
+      from: inCopy.get(path) ?? null,
+      to: present.get(path) ?? null,
+      inPlace: false,
+    }));
+    for (const { to } of moves) await carry(store, source, to);
+    const failures = await applyMoves(source, moves);
+    const yielded = lost.filter((step) => !failures.has(step.path));
+    forget(source, new Set(yielded.map((step) => step.path)));
+    return describeChanges(source, yielded, { hide, patchBytes: 30_000 });
+  });
+}
+
+const withBoth = <T>(copy: Place, original: Place, work: (source: Store, store: Store) => Promise<T>) =>
+  withStore(copy, (source) => withStore(original, (store) => work(source, store)));
+
+function pendingSteps(source: Store): PathStep[] {
+  const rows = source.tables.changesOf(WORK.thread).filter((row) => !row.undone && !row.path.startsWith('/'));
+  const steps = [...byPath(rows)].map(([path, changes]) => ({
+    path,
+    before: changes[0]?.before ?? null,
+    after: changes.at(-1)?.after ?? null,
+  }));
+  const isScaffolding = (version: Version) => ['cache', 'git'].includes(kindOf(version) ?? '');
+  return steps.filter(({ before, after }) => before !== after && !isScaffolding(before) && !isScaffolding(after));
+}
+
+function forget(source: Store, paths: Set<string>) {
+  for (const row of source.tables.changesOf(WORK.thread))
+    if (paths.has(row.path)) source.tables.markChange(row.id, 1, true);
+}
+
+function chosen(steps: PathStep[], paths: string[] | undefined): PathStep[] {
+  if (!paths) return steps;
+  const wanted = new Set(paths.map((path) => path.replace(/^\.\/|\/$/g, '')));
+  const known = new Set(steps.flatMap((step) => [step.path, ...ancestorsOf(step.path)]));
+  const unknown = [...wanted].filter((path) => !known.has(path));
+  if (unknown.length > 0) throw new UserError(`The delegate has no change to ${unknown.join(', ')}.`);
+  const parents = new Set([...wanted].flatMap(ancestorsOf));
+  return steps.filter(({ path }) => parents.has(path) || [path, ...ancestorsOf(path)].some((step) => wanted.has(step)));
+}
+
+async function plan(source: Store, store: Store, steps: PathStep[]) {
+  const present = await versionsOnDisk(
+    store,
+    steps.map((step) => step.path),
+  );
+  const moves = new Map<string, Move>();
+  const conflicts: MergeConflict[] = [];
+  for (const step of steps) {
+    const { path } = step;
+    const from = present.get(path) ?? null;
+    const result = await mergeVersions(source, store, step, from);
+    if ('reason' in result) conflicts.push({ path, ...result });
+    else if (result.to !== from) moves.set(path, { path, from, to: result.to, inPlace: false });
+    if (store.needsPause) await store.pause();
+  }
+  for (const { path, to } of [...moves.values()]) {
+    for (const parent of to === null ? [] : ancestorsOf(path)) {
+      const version = moves.has(parent) ? (moves.get(parent)?.to ?? null) : (present.get(parent) ?? null);
+      if (isDirectory(version) || kindOf(version) === 'cache') continue;
+      if (version !== null) {
+        conflicts.push({ path, reason: `${parent} is no longer a directory` });
+        break;
+      }
+      moves.set(parent, { path: parent, from: null, to: versions.makeVersion('directory', 0o755), inPlace: false });
+    }
+  }
+  return { moves: [...moves.values()], conflicts, present };
+}
+
+async function mergeVersions(
+  source: Store,
+  store: Store,
+  { before: base, after: theirs }: PathStep,
+  ours: Version,
+): Promise<{ to: Version } | Omit<MergeConflict, 'path'>> {
+  const gap = gapKindOf(base) ?? gapKindOf(theirs) ?? gapKindOf(ours);
+  if (gap) return { reason: `${versions.GAP_REASONS[gap]}, so accepting it could not be undone` };
+  if (ours === theirs || (isDirectory(ours) && isDirectory(theirs) && ours !== base)) return { to: ours };
+  if (ours === base) {
+    await carry(source, store, theirs);
+    return { to: theirs };
+  }
+  if (base === null) return { reason: 'you and the delegate each created it' };
+  if (ours === null) return { reason: 'you removed it, and the delegate changed it' };
+  if (theirs === null) return { reason: 'you changed it, and the delegate removed it' };
+  if ([base, ours, theirs].some((version) => kindOf(version) !== 'file')) return { reason: 'you both changed it' };
+
+  const mode = modeOf(ours) === modeOf(base) ? modeOf(theirs) : modeOf(ours);
+  const file = (bytes: Buffer) => ({ to: versions.makeVersion('file', mode, versions.putBytes(store, bytes)) });
+  const [baseBytes, ourBytes, theirBytes] = [bytesOf(source, base), bytesOf(store, ours), bytesOf(source, theirs)];
+  if (ourBytes.equals(baseBytes)) return file(theirBytes);
+  if (theirBytes.equals(baseBytes) || theirBytes.equals(ourBytes)) return file(ourBytes);
+  if ([baseBytes, ourBytes, theirBytes].some((bytes) => bytes.includes(0))) {
+    return { reason: 'you both changed it, and it is not plain text' };
+  }
+  const result = mergeText(baseBytes, ourBytes, theirBytes);
+  if ('merged' in result) return file(result.merged);
+  const clashes = result.clashes
+    .slice(0, SHOWN_CLASHES)
+    .map(({ line, ours, theirs }) => ({ line, ours: clip(ours, CLASH_LENGTH), theirs: clip(theirs, CLASH_LENGTH) }));
+  const endingsDiffer = ourBytes.includes('\r\n') !== theirBytes.includes('\r\n');
+  return { reason: endingsDiffer ? 'one of you changed its line endings' : 'you both changed the same lines', clashes };
+}
+
+async function carry(from: Store, to: Store, version: Version) {
+  for (const hash of chunksOf(version)) {
+    to.putChunk(from.chunk(hash));
+    if (to.needsPause) await to.pause();
+  }
+}
+
+async function applyAsTurn(store: Store, { thread, turn }: { thread: string; turn: number }, moves: Move[]) {
+  if (moves.length === 0) return;
+  const { tables } = store;
+  const turnId = tables.startTurn(thread, turn);
+  tables.endTurn(turnId, Date.now());
+  // Recorded first, so that an accept cut short by a crash can be undone as well as tried again.
+  for (const { path, from, to } of moves) tables.addChange(turnId, path, from, to, false);
+  store.commitSoFar();
+
+  const failures = await applyMoves(store, moves);
+  // A directory that the delegate emptied stays if the user has put files in it.
+  const failed = moves.find(({ path, from, to }) => failures.has(path) && !(isDirectory(from) && to === null));
+  if (!failed) return;
+  const made = moves.filter((move) => !failures.has(move.path));
+  await applyMoves(
+    store,
+    made.map((move) => ({ ...move, from: move.to, to: move.from })),
+  );
+  tables.removeTurn(turnId);
+  store.commitSoFar();
+  throw new UserError(
+    `Nothing was accepted, because ${failed.path} could not be written: ${failures.get(failed.path)}`,
+  );
+}
