@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { diffOfTurns, unifiedDiff } from '../../server/safety/checkpoints/diff.ts';
@@ -21,6 +21,7 @@ describe.each(['scanning', 'watching'])('by %s, undo and redo are exact after', 
     'find . -mindepth 1 -delete',
     'echo three >> a.txt; chmod 755 src/b.txt; chmod 700 src/deep',
     'printf "ONE\\ntwo\\n" > a.txt.new; touch -r a.txt a.txt.new; cat a.txt.new > a.txt; touch -r a.txt.new a.txt',
+    'chmod -R 777 .',
     'mv src lib; mkdir -p empty/inside',
     'rm -r src; mkdir -p src/deep; echo new > src/deep/d',
     'rm -r src a.txt; echo file > src; mkdir a.txt; echo x > a.txt/x',
@@ -45,6 +46,17 @@ describe.each(['scanning', 'watching'])('by %s, undo and redo are exact after', 
     expect(await redo(place)).toMatchObject({ conflicts: [], unrestorable: [] });
     expect(treeOf(folder)).toEqual(after);
   });
+});
+
+test.each(['chmod 755 .', 'rm -r "$PWD"'])('the folder itself comes back after %s', async (command) => {
+  const { place, folder, begin } = workspace(FILES);
+  const before = [statSync(folder).mode, treeOf(folder)];
+  const turn = begin();
+  await turn.startWatching();
+  await turn.run(command);
+  await turn.finish();
+  await undo(place);
+  expect([statSync(folder).mode, treeOf(folder)]).toEqual(before);
 });
 
 test('a turn that only reads stores nothing', async () => {
@@ -215,6 +227,13 @@ describe('what a checkpoint does not hold', () => {
     const { place, turn } = workspace(files, limits);
     await turn(`${command}; touch new`);
     expect(paths((await undo(place)).unrestorable)).toContain(path);
+  });
+
+  test('a file that outgrows the limit is still restored', async () => {
+    const { place, turn, read } = workspace({ log: 'short' }, limits);
+    await turn('seq 100 >> log');
+    expect((await undo(place)).unrestorable).toEqual([]);
+    expect(read('log')).toBe('short');
   });
 
   test('a file written inside a cache is restored, and a plain directory called target is held', async () => {

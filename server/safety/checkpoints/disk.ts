@@ -1,6 +1,9 @@
-// The store names a path relative to its folder ('' is the folder itself), or absolutely when it lies outside.
-import { lstatSync, readdirSync, type Stats, statfsSync } from 'node:fs';
+// The store names a path relative to its folder ('' is the top directory), or absolutely when it lies outside.
+import { accessSync, constants, lstatSync, readdirSync, type Stats, statfsSync } from 'node:fs';
 import { codeOf } from '../../../lib/errors.ts';
+
+/** The folder as an entry in its own listing, so that its mode and its removal are recorded like any other's. */
+export const SELF = '.';
 
 export const childOf = (directory: string, name: string) =>
   directory === '' || directory === '/' ? directory + name : `${directory}/${name}`;
@@ -19,7 +22,7 @@ export function ancestorsOf(path: string): string[] {
 }
 
 export const absolute = (folder: string, path: string) =>
-  path.startsWith('/') ? path : path === '' ? folder : childOf(folder, path);
+  path.startsWith('/') ? path : path === '' || path === SELF ? folder : childOf(folder, path);
 
 // A name that is not UTF-8 has each of its high bytes spelt as this mark and two hex digits.
 const BYTE_MARK = '\uFFFD';
@@ -43,6 +46,8 @@ export const isDenied = (error: unknown) => ['EACCES', 'EPERM', 'ENAMETOOLONG'].
 /** Undefined when the directory cannot be listed. */
 export function namesIn(folder: string, directory: string): string[] | undefined {
   try {
+    // Without the right to enter it, its files would look deleted.
+    accessSync(onDisk(folder, directory), constants.X_OK);
     const names = readdirSync(onDisk(folder, directory));
     if (!names.some((name) => name.includes(BYTE_MARK))) return names;
     return readdirSync(onDisk(folder, directory), 'buffer').map(spellName);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { codeOf, messageOf, UserError } from '../../../lib/errors.ts';
-import { ancestorsOf, childOf, onDisk, parentOf, statsOf } from './disk.ts';
+import { ancestorsOf, childOf, onDisk, parentOf, SELF, statsOf } from './disk.ts';
 import { Scan } from './scan.ts';
 import type { Store } from './store.ts';
 import { bytesOf, chunksOf, gapKindOf, hasBytes, isDirectory, kindOf, modeOf, type Version } from './versions.ts';
@@ -20,7 +20,7 @@ export interface Move {
 /** Changes the disk, and gives the reason for each path that failed. Runs inside `store.exclusive`. */
 export async function applyMoves(store: Store, moves: Move[]): Promise<Map<string, string>> {
   const failures = new Map<string, string>();
-  const outermostFirst = moves.toSorted((a, b) => a.path.length - b.path.length);
+  const outermostFirst = moves.toSorted((a, b) => depthOf(a.path) - depthOf(b.path));
   const innermostFirst = outermostFirst.toReversed();
   const at = (path: string) => onDisk(store.folder, path);
 
@@ -79,6 +79,8 @@ export async function applyMoves(store: Store, moves: Move[]): Promise<Map<strin
   return failures;
 }
 
+const depthOf = (path: string) => (path === SELF ? 0 : path.length);
+
 function makeDirectories(folder: string, directories: string[]) {
   for (const directory of directories) {
     const stats = statsOf(folder, directory);
@@ -92,7 +94,7 @@ function writeVersion(store: Store, { path, from, to, inPlace }: Move) {
   makeDirectories(folder, ancestorsOf(path));
   const target = onDisk(folder, path);
   const present = statsOf(folder, path);
-  if (present && (from === null || gapKindOf(from))) throw new UserError('something else is there now');
+  if (present && (from === null || (gapKindOf(from) && !inPlace))) throw new UserError('something else is there now');
   if (inPlace && present?.isFile() && present.nlink > 1) {
     fs.writeFileSync(target, bytesOf(store, to));
     fs.chmodSync(target, modeOf(to as string));

@@ -6,7 +6,7 @@ import { ancestorsOf } from './disk.ts';
 import { versionsOnDisk } from './ownership.ts';
 import { applyMoves, type Move } from './restore.ts';
 import type { Store } from './store.ts';
-import { GAP_REASONS, gapKindOf, isDirectory, type Version } from './versions.ts';
+import { GAP_REASONS, gapKindOf, hasBytes, isDirectory, type Version } from './versions.ts';
 
 export type Direction = 'undo' | 'redo';
 
@@ -87,7 +87,9 @@ function separateUnheld(routes: Route[]): { moves: Route[]; unheld: Route[] } {
     sources.delete(route.to);
     renamed.add(route.path).add(route.source);
   }
-  const isHeld = ({ path, from, to }: Route) => renamed.has(path) || !(gapKindOf(from) || gapKindOf(to));
+  // A file that outgrew the limit is the exception: nothing but the turn's own bytes is lost by restoring it.
+  const outgrew = ({ rows, to }: Route) => hasBytes(to) && rows.every((row) => row.inPlace);
+  const isHeld = (route: Route) => renamed.has(route.path) || outgrew(route) || ![route.from, route.to].some(gapKindOf);
   return { moves: routes.filter(isHeld), unheld: routes.filter((route) => !isHeld(route)) };
 }
 

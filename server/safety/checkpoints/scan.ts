@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { capture } from './capture.ts';
 import { Tally } from './coverage.ts';
-import { ancestorsOf, childOf, isLocal, isRacy, nameOf, namesIn, onDisk, parentOf, statsOf } from './disk.ts';
+import { ancestorsOf, childOf, isLocal, isRacy, nameOf, namesIn, onDisk, parentOf, SELF, statsOf } from './disk.ts';
 import { type Entry, Listing, packListing, stampOf } from './listing.ts';
 import type { Store } from './store.ts';
 import { gapKindOf, isDirectory, kindOf, type Version } from './versions.ts';
@@ -45,9 +45,10 @@ export class Scan {
 
   /** Everything below `top`. */
   async tree(top = '') {
+    if (top === '') await this.paths([SELF]);
     const pending: Found[] = [[top, statsOf(this.store.folder, top)]];
     for (let next = pending.pop(); next; next = pending.pop()) {
-      await this.directory(next[0], next[1], pending);
+      if (next[0] !== SELF) await this.directory(next[0], next[1], pending);
       if (this.store.needsPause) await this.store.pause();
     }
   }
@@ -77,10 +78,13 @@ export class Scan {
         const stats = isListed(name) ? statsOf(this.store.folder, childOf(directory, name)) : undefined;
         const index = positions.get(name);
         if (index === undefined ? stats : !stats || !listing.matches(index, stats)) stale.push([name, stats]);
+        versions.set(childOf(directory, name), listing.version(index ?? -1));
       }
-      const entries = listing.entries();
-      if (stale.length > 0) await this.update(directory, entries, stale, { listedAt: null, covered });
-      for (const name of names) versions.set(childOf(directory, name), entries.get(name)?.version ?? null);
+      if (stale.length > 0) {
+        const entries = listing.entries();
+        await this.update(directory, entries, stale, { listedAt: null, covered });
+        for (const [name] of stale) versions.set(childOf(directory, name), entries.get(name)?.version ?? null);
+      }
       if (this.store.needsPause) await this.store.pause();
     }
     return versions;
@@ -98,6 +102,7 @@ export class Scan {
     const sameNames = listedAt !== null && listedAt === listing.listedAt;
     const present = sameNames ? [] : namesIn(folder, directory);
     if (!present) return;
+    if (directory === '') present.push(SELF);
     const names = sameNames ? listing.names : [...new Set([...listing.names, ...present])];
     const listed = sameNames ? undefined : new Set(present);
 
@@ -177,7 +182,7 @@ export class Scan {
   private listedIn(directory: string): (name: string) => boolean {
     const own = statsOf(this.store.folder, directory);
     const names = own && !this.isLocal(directory, own) ? namesIn(this.store.folder, directory) : undefined;
-    const listed = names && new Set(names);
+    const listed = names && new Set([...names, SELF]);
     return (name) => listed?.has(name) ?? true;
   }
 

@@ -1,5 +1,5 @@
 import { type FSWatcher, watch } from 'node:fs';
-import { childOf, isGone, onDisk, spellName } from './disk.ts';
+import { childOf, isGone, nameOf, onDisk, spellName } from './disk.ts';
 
 const MAX_DIRECTORIES = 8000;
 
@@ -42,10 +42,11 @@ export class Watcher {
     this.touched = new Set();
     this.eventsAtLastTake = eventsInProcess;
     if (burst) this.close();
-    if (this.watches.size === 0) return undefined;
     // A directory of the same name may be another one now. The scan of it watches it afresh.
     for (const path of touched) if (this.watches.has(path)) this.forget(path);
-    return touched;
+    // The folder's own events come under its name.
+    if (touched.has(nameOf(this.folder))) this.close();
+    return this.watches.size > 0 ? touched : undefined;
   }
 
   /** Stops watching. The next `take` asks for a full scan. */
