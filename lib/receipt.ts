@@ -12,3 +12,16 @@ export interface Receipt {
   tokensRead: number;
   tokensReturned: number;
 }
+
+/** For a helper of which nothing is known but why it failed. */
+export const failedReceipt = (reason: string): Receipt => ({
+  status: 'failed',
+  reason,
+  read: [],
+  readInPart: [],
+  unread: [],
+  flags: [],
+  steps: 0,
+  tokensRead: 0,
+  tokensReturned: 0,
+});

@@ -27,3 +27,6 @@ export class Stop extends Error {
     super(message);
   }
 }
+
+/** A stop that the user did not ask of the work itself, so its open questions stay open for later. */
+export class Suspension extends Stop {}

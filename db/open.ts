@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { drizzle } from 'drizzle-orm/better-sqlite3';
+import { UserError } from '../lib/errors.ts';
+import start from './migrations/0000_start.sql';
+import search from './migrations/0001_search.sql';
+
+/** The database's `user_version` is the number of these that it has had. */
+const MIGRATIONS = [start, search];
+
+export type Db = ReturnType<typeof openDatabase>;
+
+export function openDatabase(home: string) {
+  const sqlite = new Sqlite(join(home, 'rookery.db'), { timeout: 15_000 });
+  sqlite.pragma('journal_mode = WAL');
+  // A commit survives the death of the process. A power cut can lose the latest ones, and corrupts nothing.
+  sqlite.pragma('synchronous = NORMAL');
+  sqlite.pragma('cache_size = -1024');
+  migrate(sqlite);
+  return drizzle(sqlite);
+}
+
+function migrate(sqlite: Sqlite.Database) {
+  const version = () => Number(sqlite.pragma('user_version', { simple: true }));
+  if (version() === MIGRATIONS.length) return;
+  // Asked again under the write lock, because two processes can start on a new home at once.
+  const upgrade = sqlite.transaction(() => {
+    if (version() > MIGRATIONS.length) {
+      throw new UserError(`${sqlite.name} was written by a newer Rookery. Upgrade Rookery to open it.`);
+    }
+    for (const migration of MIGRATIONS.slice(version())) sqlite.exec(migration);
+    sqlite.pragma(`user_version = ${MIGRATIONS.length}`);
+  });
+  upgrade.immediate();
+}
+
+/** Gives a function that runs its argument under the write lock, all or nothing. */
+export function writeLock(db: Db): <T>(work: () => T) => T {
+  const transaction = db.$client.transaction((work: () => unknown) => work());
+  return <T>(work: () => T) => transaction.immediate(work) as T;
+}
+
+/** Wraps `prepare` so that it runs once for each database, when first needed. */
+export function prepared<T>(prepare: (db: Db) => T): (db: Db) => T {
+  const statements = new WeakMap<Db, T>();
+  return (db) => {
+    const statement = statements.get(db) ?? prepare(db);
+    statements.set(db, statement);
+    return statement;
+  };
+}

@@ -1,0 +1,73 @@
+import { sql } from 'drizzle-orm';
+import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { Thread } from '../lib/thread.ts';
+
+export const folders = sqliteTable('folders', {
+  path: text('path').primaryKey(),
+  openedAt: integer('opened_at').notNull(),
+});
+
+export const threads = sqliteTable(
+  'threads',
+  {
+    id: text('id').primaryKey(),
+    folder: text('folder').notNull(),
+    updatedAt: integer('updated_at').notNull(),
+    archived: integer('archived').notNull(),
+    /** Running, or waiting for the user. */
+    active: integer('active').notNull(),
+    state: text('state', { mode: 'json' }).$type<Thread>().notNull(),
+  },
+  (table) => [
+    index('threads_by_folder').on(table.folder, table.archived, table.updatedAt),
+    index('threads_active').on(table.active).where(sql`active = 1`),
+  ],
+);
+
+export const events = sqliteTable(
+  'events',
+  {
+    /** Rises across all threads and is never reused, so a process can tell what the others wrote. */
+    id: integer('id').primaryKey({ autoIncrement: true }),
+    thread: text('thread').notNull(),
+    agent: text('agent').notNull(),
+    seq: integer('seq').notNull(),
+    type: text('type').notNull(),
+    json: text('json').notNull(),
+  },
+  (table) => [uniqueIndex('events_by_transcript').on(table.thread, table.agent, table.seq)],
+);
+
+/** One row a request. It outlives its thread: the money was spent all the same. */
+export const spend = sqliteTable('spend', {
+  at: integer('at').notNull(),
+  folder: text('folder').notNull(),
+  model: text('model').notNull(),
+  tag: text('tag').notNull(),
+  inputTokens: integer('input_tokens').notNull(),
+  outputTokens: integer('output_tokens').notNull(),
+  cacheReadTokens: integer('cache_read_tokens').notNull(),
+  cacheWriteTokens: integer('cache_write_tokens').notNull(),
+  costUsd: real('cost_usd'),
+  thread: text('thread').notNull(),
+});
+
+/** One row a helper: the tokens that it kept out of its parent's context. */
+export const savings = sqliteTable('savings', {
+  at: integer('at').notNull(),
+  thread: text('thread').notNull(),
+  tokens: integer('tokens').notNull(),
+});
+
+export const leases = sqliteTable(
+  'leases',
+  {
+    thread: text('thread').notNull(),
+    /** `main`, or the id of a background agent. */
+    lane: text('lane').notNull(),
+    holder: text('holder').notNull(),
+    /** The holder as people see it. */
+    label: text('label').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.thread, table.lane] })],
+);

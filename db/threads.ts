@@ -1,0 +1,94 @@
+import { and, desc, eq, lt, sql } from 'drizzle-orm';
+import { isWorking, type Thread } from '../lib/thread.ts';
+import { type Db, prepared } from './open.ts';
+import { events, folders, threads } from './schema.ts';
+
+const { placeholder } = sql;
+const states = (db: Db) => db.select({ state: threads.state }).from(threads);
+
+const selectThread = prepared((db) =>
+  states(db)
+    .where(eq(threads.id, placeholder('id')))
+    .prepare(),
+);
+
+const upsertThread = prepared((db) =>
+  db
+    .insert(threads)
+    .values({
+      id: placeholder('id'),
+      folder: placeholder('folder'),
+      updatedAt: placeholder('updatedAt'),
+      archived: placeholder('archived'),
+      active: placeholder('active'),
+      state: placeholder('state'),
+    })
+    .onConflictDoUpdate({
+      target: threads.id,
+      set: {
+        updatedAt: sql`excluded.updated_at`,
+        archived: sql`excluded.archived`,
+        active: sql`excluded.active`,
+        state: sql`excluded.state`,
+      },
+    })
+    .prepare(),
+);
+
+export const findThread = (db: Db, id: string): Thread | undefined => selectThread(db).get({ id })?.state;
+
+export function saveThread(db: Db, state: Thread) {
+  const { id, folder, updatedAt } = state;
+  const active = Number(isWorking(state) || state.approvals.length > 0);
+  upsertThread(db).run({ id, folder, updatedAt, archived: Number(state.archived), active, state });
+}
+
+export interface ThreadFilter {
+  folder: string;
+  archived?: boolean | undefined;
+  before?: number | undefined;
+  withGoal?: boolean;
+  limit?: number;
+}
+
+/** Newest first. */
+export function listThreads(db: Db, { folder, archived, before, withGoal, limit }: ThreadFilter): Thread[] {
+  const filter = and(
+    eq(threads.folder, folder),
+    eq(threads.archived, Number(archived ?? false)),
+    before === undefined ? undefined : lt(threads.updatedAt, before),
+    withGoal ? sql`json_type(${threads.state}, '$.goal') = 'object'` : undefined,
+  );
+  const rows = states(db)
+    .where(filter)
+    .orderBy(desc(threads.updatedAt))
+    .limit(limit ?? -1)
+    .all();
+  return rows.map(({ state }) => state);
+}
+
+export const activeThreads = (db: Db): Thread[] =>
+  states(db)
+    .where(sql`active = 1`)
+    .all()
+    .map(({ state }) => state);
+
+export function removeThread(db: Db, id: string) {
+  db.run(sql`DELETE FROM said WHERE rowid IN (SELECT id FROM events WHERE thread = ${id})`);
+  db.delete(events).where(eq(events.thread, id)).run();
+  db.delete(threads).where(eq(threads.id, id)).run();
+}
+
+export function rememberFolder(db: Db, path: string) {
+  const openedAt = Date.now();
+  db.insert(folders).values({ path, openedAt }).onConflictDoUpdate({ target: folders.path, set: { openedAt } }).run();
+}
+
+export const recentFolders = (db: Db): string[] =>
+  db
+    .select()
+    .from(folders)
+    .orderBy(desc(folders.openedAt))
+    .limit(50)
+    .all()
+    .map(({ path }) => path);

@@ -1,0 +1,42 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Db, openDatabase } from '../db/open.ts';
+import { type Settings, settingsSchema } from '../lib/settings.ts';
+import { JsonFile } from './json-file.ts';
+import { Models } from './model/models.ts';
+import { Lanes } from './threads/lanes.ts';
+import { EventLog } from './threads/log.ts';
+
+/** What both front doors work through. One for each process. */
+export interface Core {
+  home: string;
+  db: Db;
+  log: EventLog;
+  lanes: Lanes;
+  settings: JsonFile<Settings>;
+  models: Models;
+  /** Stops this process's work, so that it can be resumed, and closes the database. */
+  close(): Promise<void>;
+}
+
+/** `role` tells people which process holds a busy thread. */
+export function openCore(home: string, role: string): Core {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const db = openDatabase(home);
+  const log = new EventLog(db);
+  const settings = new JsonFile(join(home, 'settings.json'), settingsSchema);
+  const lanes = new Lanes({ home, db, log, label: `${role} (process ${process.pid})` });
+  lanes.recover();
+  return {
+    home,
+    db,
+    log,
+    lanes,
+    settings,
+    models: new Models(home, settings),
+    async close() {
+      await lanes.close();
+      db.$client.close();
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { UserError } from '../../lib/errors.ts';
+import type { Settings } from '../../lib/settings.ts';
+import { JsonFile } from '../json-file.ts';
+import type { Address, Client } from './client.ts';
+
+export const ANTHROPIC_URL = 'https://api.anthropic.com';
+export const MAIN_ENDPOINT = '';
+/** For servers that need no key. Without one the SDK would look for real credentials. */
+export const NO_KEY = 'no-key';
+
+export const tidyUrl = (url: string): string => url.trim().replace(/(\/v1)?\/*$/, '');
+
+const fromEnv = (name: string) => process.env[name]?.trim() || undefined;
+
+/** Where requests go, and with which key. A key is stored under its address and sent to no other. */
+export class Endpoints {
+  readonly keys: JsonFile<Record<string, string>>;
+  private readonly clients = new Map<string, Promise<Client>>();
+
+  constructor(
+    home: string,
+    private readonly settings: JsonFile<Settings>,
+  ) {
+    this.keys = new JsonFile(join(home, 'keys.json'), z.record(z.string(), z.string()));
+  }
+
+  url(endpoint: string): string {
+    const { baseUrl, endpoints } = this.settings.get();
+    if (endpoint === MAIN_ENDPOINT) return fromEnv('ANTHROPIC_BASE_URL') ?? tidyUrl(baseUrl ?? ANTHROPIC_URL);
+    const url = endpoints[endpoint]?.url;
+    if (!url) throw new UserError(`The settings have no endpoint called ${endpoint}.`);
+    return tidyUrl(url);
+  }
+
+  /** Whether the main endpoint has credentials. They may still be wrong. */
+  ready(): boolean {
+    const address = this.address(MAIN_ENDPOINT);
+    return address.key !== undefined || this.hasEnvironmentKey() || hasProfile();
+  }
+
+  hasEnvironmentKey(): boolean {
+    return Boolean(fromEnv('ANTHROPIC_API_KEY') ?? fromEnv('ANTHROPIC_AUTH_TOKEN'));
+  }
+
+  client(endpoint: string): Promise<Client> {
+    const address = this.address(endpoint);
+    const name = `${address.url} ${address.key}`;
+    const client = this.clients.get(name) ?? import('./client.ts').then(({ openClient }) => openClient(address));
+    this.clients.set(name, client);
+    return client;
+  }
+
+  private address(endpoint: string): Address {
+    const url = this.url(endpoint);
+    const fromEnvironment = url === (fromEnv('ANTHROPIC_BASE_URL') ?? ANTHROPIC_URL);
+    if (!fromEnvironment) return { url, key: this.keys.get()[url] ?? NO_KEY, fromEnvironment };
+    return { url: undefined, key: this.hasEnvironmentKey() ? undefined : this.keys.get()[url], fromEnvironment };
+  }
+}
+
+/** The later links of the SDK's chain of credentials. */
+function hasProfile(): boolean {
+  const config = fromEnv('ANTHROPIC_CONFIG_DIR') ?? join(fromEnv('XDG_CONFIG_HOME') ?? join(homedir(), '.config'), 'anthropic');
+  return Boolean(fromEnv('ANTHROPIC_PROFILE') ?? fromEnv('ANTHROPIC_FEDERATION_RULE_ID')) || existsSync(join(config, 'configs'));
+}

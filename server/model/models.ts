@@ -1,0 +1,97 @@
+import type { Connection, Tier } from '../../lib/models.ts';
+import type { Settings } from '../../lib/settings.ts';
+import { Stop } from '../../lib/status.ts';
+import type { JsonFile } from '../json-file.ts';
+import { Catalogue } from './catalogue.ts';
+import { Endpoints, MAIN_ENDPOINT } from './endpoints.ts';
+import { BUILT_IN, factsOf, type ListedModel, TIER_OF_LINE, withoutDate } from './facts.ts';
+import type { Model } from './model.ts';
+
+const JUST_NOW_MS = 5000;
+
+export class ModelUnavailable extends Stop {
+  constructor(id: string, available: Model[]) {
+    const others = available.map((model) => model.id).filter((other) => other !== id);
+    super('error', `The model ${id} is not available, and no other was used. Choose from: ${others.slice(0, 12).join(', ')}.`);
+  }
+}
+
+/** Turns the names that people and agents use into models. */
+export class Models {
+  readonly endpoints: Endpoints;
+  readonly catalogue: Catalogue;
+
+  constructor(
+    home: string,
+    private readonly settings: JsonFile<Settings>,
+  ) {
+    this.endpoints = new Endpoints(home, settings);
+    this.catalogue = new Catalogue(home, this.endpoints);
+  }
+
+  /** `name` is an id, `ENDPOINT:ID`, or a line such as `opus`; `null` is the default. Any id is taken on trust. */
+  resolve(name: string | null): Model {
+    const chosen = name ?? this.settings.get().model;
+    if (!chosen) return this.ofTier(MAIN_ENDPOINT, 'balanced') ?? this.on(MAIN_ENDPOINT)[0] ?? this.resolve('sonnet');
+    const prefix = chosen.split(':', 1)[0] ?? '';
+    const endpoint = prefix !== chosen && Object.hasOwn(this.settings.get().endpoints, prefix) ? prefix : MAIN_ENDPOINT;
+    const apiId = endpoint ? chosen.slice(prefix.length + 1) : chosen;
+    const tier = TIER_OF_LINE[apiId.toLowerCase()];
+    const listed = this.catalogue.listed(endpoint)?.find(({ id }) => isCalled(id, apiId));
+    return (tier && this.ofTier(endpoint, tier)) || this.describe(endpoint, apiId, listed);
+  }
+
+  /** Like `resolve`, but refuses a model that its endpoint does not list. */
+  async require(name: string): Promise<Model> {
+    const { endpoint } = this.resolve(name);
+    const isListed = () => this.catalogue.listed(endpoint)?.some(({ id }) => isCalled(id, this.resolve(name).apiId));
+    await this.catalogue.refresh(endpoint);
+    if (isListed() === false) await this.catalogue.refresh(endpoint, JUST_NOW_MS);
+    if (isListed() === false) throw new ModelUnavailable(name, this.all());
+    return this.resolve(name);
+  }
+
+  /** The endpoint's newest model of that tier, preferring one that is not deprecated. */
+  ofTier(endpoint: string, tier: Tier): Model | undefined {
+    return this.on(endpoint).find((model) => model.tier === tier);
+  }
+
+  all(): Model[] {
+    return this.endpointNames().flatMap((endpoint) => this.on(endpoint));
+  }
+
+  async refresh(maxAgeMs = JUST_NOW_MS): Promise<Connection> {
+    await Promise.all(this.endpointNames().map((endpoint) => this.catalogue.refresh(endpoint, maxAgeMs)));
+    return this.connection();
+  }
+
+  connection(): Connection {
+    return {
+      ready: this.endpoints.ready(),
+      url: this.endpoints.url(MAIN_ENDPOINT),
+      defaultModel: this.resolve(null).id,
+      models: this.all().map(({ id, name, tier }) => ({ id, name, tier })),
+    };
+  }
+
+  private endpointNames() {
+    return [MAIN_ENDPOINT, ...Object.keys(this.settings.get().endpoints)];
+  }
+
+  private on(endpoint: string): Model[] {
+    const builtIn = endpoint === MAIN_ENDPOINT ? BUILT_IN.map((id): ListedModel => ({ id })) : [];
+    const isOld = ({ lifecycle }: ListedModel) => Number(lifecycle === 'deprecated');
+    const listed = (this.catalogue.listed(endpoint) ?? builtIn).toSorted((a, b) => isOld(a) - isOld(b));
+    return listed.map((entry) => this.describe(endpoint, entry.id, entry));
+  }
+
+  private describe(endpoint: string, apiId: string, listed: ListedModel | undefined): Model {
+    const id = endpoint ? `${endpoint}:${apiId}` : apiId;
+    const facts = factsOf(apiId, listed);
+    const stated = this.settings.get().models[id];
+    return { ...facts, id, endpoint, window: stated?.window ?? facts.window, price: stated?.price ?? facts.price };
+  }
+}
+
+/** Claude's ids may be listed with a date, and Ollama's with `:latest`. */
+const isCalled = (listedId: string, name: string) => [listedId, withoutDate(listedId)].includes(name) || listedId === `${name}:latest`;

@@ -1,0 +1,117 @@
+import { setMaxListeners } from 'node:events';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { allLeases, findLease, insertLease, type Lease, removeLease } from '../../db/leases.ts';
+import type { Db } from '../../db/open.ts';
+import { holdPresence, isPresent } from '../../db/presence.ts';
+import { UserError } from '../../lib/errors.ts';
+import { MAIN } from '../../lib/events.ts';
+import { Stop, Suspension } from '../../lib/status.ts';
+import { newId } from '../ids.ts';
+import type { EventLog } from './log.ts';
+import { eventsAfterCrash } from './recover.ts';
+
+const STOPS = {
+  interrupted: 'Stopped by the user.',
+  paused: 'Paused by the user.',
+};
+
+export class Busy extends UserError {}
+
+/**
+ * One driver a lane. A thread's turns run in its `main` lane, and each background agent has one of its own.
+ * Leases are shared by every process on the home.
+ */
+export class Lanes {
+  private readonly holder = newId();
+  private readonly driven = new Map<AbortController, Promise<unknown>>();
+  private leave: (() => void) | undefined;
+
+  constructor(private readonly context: { home: string; db: Db; log: EventLog; label: string }) {}
+
+  /** Runs `work` holding the lane. Throws `Busy`, at once, if it is taken. */
+  drive<T>(thread: string, lane: string, work: (controller: AbortController) => Promise<T>): Promise<T> {
+    const { db, log } = this.context;
+    // A request to stop an earlier driver is not meant for this one.
+    log.catchUp();
+    const lease = this.acquire(thread, lane);
+    const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
+    const unfollow = log.follow();
+    const unlisten = log.listen({
+      thread,
+      event(event) {
+        if (event.type !== 'stop.requested' || event.lane !== lane) return;
+        controller.abort(new Stop(event.status, STOPS[event.status]));
+      },
+    });
+    const driving = (async () => work(controller))().finally(() => {
+      this.driven.delete(controller);
+      unlisten();
+      unfollow();
+      removeLease(db, lease);
+    });
+    this.driven.set(controller, driving);
+    return driving;
+  }
+
+  /** Who drives the lane, if anyone alive does. */
+  holderOf(thread: string, lane: string): string | undefined {
+    const lease = findLease(this.context.db, thread, lane);
+    return lease && this.confirm(lease) ? lease.label : undefined;
+  }
+
+  /** The thread's lanes that are being driven. */
+  busy(thread: string): string[] {
+    const leases = allLeases(this.context.db).filter((lease) => lease.thread === thread && this.confirm(lease));
+    return leases.map(({ lane }) => lane);
+  }
+
+  /** Reaches the driver in any process. False if there is none. */
+  stop(thread: string, lane: string, status: keyof typeof STOPS = 'interrupted'): boolean {
+    if (!this.holderOf(thread, lane)) return false;
+    this.context.log.append(thread, MAIN, { type: 'stop.requested', lane, status });
+    return true;
+  }
+
+  /** Marks the work of every dead process as interrupted. */
+  recover() {
+    for (const lease of allLeases(this.context.db)) this.confirm(lease);
+  }
+
+  async close() {
+    const closing = new Suspension('interrupted', 'Rookery was stopped.');
+    for (const controller of this.driven.keys()) controller.abort(closing);
+    await Promise.allSettled(this.driven.values());
+    this.leave?.();
+  }
+
+  private acquire(thread: string, lane: string): Lease {
+    const { home, db, label } = this.context;
+    if (!this.leave) {
+      mkdirSync(join(home, 'alive'), { recursive: true });
+      this.leave = holdPresence(this.presencePath(this.holder));
+    }
+    const lease = { thread, lane, holder: this.holder, label };
+    while (!insertLease(db, lease)) {
+      const holder = this.holderOf(thread, lane);
+      if (holder) throw new Busy(`This thread is busy: it is held by ${holder}. Wait for it, or stop it.`);
+    }
+    return lease;
+  }
+
+  /** Whether the lease's holder is alive. If not, its work is closed and the lease freed. */
+  private confirm(lease: Lease): boolean {
+    if (lease.holder === this.holder || isPresent(this.presencePath(lease.holder))) return true;
+    const { db, log } = this.context;
+    log.decide(lease.thread, MAIN, (thread) =>
+      removeLease(db, lease).changes ? eventsAfterCrash(log, thread, lease.lane) : [],
+    );
+    rmSync(this.presencePath(lease.holder), { force: true });
+    return false;
+  }
+
+  private presencePath(holder: string) {
+    return join(this.context.home, 'alive', holder);
+  }
+}

@@ -1,0 +1,30 @@
+import { type EventBody, MAIN } from '../../lib/events.ts';
+import { failedReceipt } from '../../lib/receipt.ts';
+import type { Thread } from '../../lib/thread.ts';
+import type { EventLog } from './log.ts';
+
+const CRASHED = 'Rookery stopped unexpectedly.';
+
+/** What closes the work that a dead process left open in a lane. Its approvals stay, to be answered. */
+export function eventsAfterCrash(log: EventLog, thread: Thread, lane: string): EventBody[] {
+  if (lane !== MAIN) return [];
+  const events: EventBody[] = [];
+  if (thread.status === 'running') {
+    events.push(...unfinishedHelpers(log, thread.id));
+    events.push({ type: 'turn.ended', turn: thread.turn, status: 'interrupted', text: CRASHED });
+  }
+  if (thread.goal?.status === 'running') {
+    events.push({ type: 'goal.status', status: 'interrupted', reason: `${CRASHED} Go on with /goal resume.` });
+  }
+  return events;
+}
+
+function unfinishedHelpers(log: EventLog, thread: string): EventBody[] {
+  const [start] = log.find({ thread, agent: MAIN, types: ['turn.started'], last: 1 });
+  const open = new Set<string>();
+  for (const event of log.find({ thread, agent: MAIN, types: ['helper.started', 'helper.ended'], after: start?.seq })) {
+    if (event.type === 'helper.ended') open.delete(event.id);
+    else if (event.helper.kind !== 'delegate') open.add(event.helper.id);
+  }
+  return [...open].map((id) => ({ type: 'helper.ended', id, receipt: failedReceipt(CRASHED) }));
+}
