@@ -17,6 +17,8 @@ export interface Approval extends Question {
   agent: string;
   asker: string;
   call: string;
+  /** The lane whose driver waits for the answer. */
+  lane: string;
 }
 
 export const DECISIONS = ['once', 'always', 'deny'] as const;

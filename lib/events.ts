@@ -1,4 +1,5 @@
 import type { Answer, Approval } from './approvals.ts';
+import type { FileChange } from './changes.ts';
 import type { AssistantBlock, MediaBlock } from './content.ts';
 import type { ChecklistItem, CheckRun, GoalBudget, Proof } from './goal.ts';
 import type { Helper, Verdict } from './helpers.ts';
@@ -54,16 +55,17 @@ type HistoryEvent =
   | { type: 'user'; text: string; media?: MediaBlock[]; queued?: string }
   /** From the harness to the model. People see it only if it has a `label`. */
   | { type: 'note'; text: string; label?: string; topic?: string }
-  | { type: 'assistant'; model: string; content: AssistantBlock[] }
+  /** `saw` is the seq of the last event in its request. Later ones belong after it in history. */
+  | { type: 'assistant'; model: string; content: AssistantBlock[]; saw: number }
   | ({ type: 'tool.result'; call: string; name: string } & ToolResult)
   /** The system prompt, tools or endpoint changed, so earlier thinking is no longer valid. */
   | { type: 'stretch'; prefix: string }
-  /** `summary` replaces all earlier history. */
-  | { type: 'compacted'; summary: string; tokensBefore: number };
+  /** `summary` replaces history up to the seq `saw`. */
+  | { type: 'compacted'; summary: string; tokensBefore: number; saw: number };
 
 type TurnEvent =
   | { type: 'turn.started'; turn: number; forGoal?: boolean }
-  | ({ type: 'turn.ended'; turn: number } & Ending)
+  | ({ type: 'turn.ended'; turn: number; changes?: FileChange[] } & Ending)
   | ({ type: 'queued'; media?: MediaBlock[] } & QueuedMessage)
   | { type: 'unqueued'; id: string }
   /** Asks whichever process drives `lane` to stop. */

@@ -1,4 +1,5 @@
 import type { Approval } from './approvals.ts';
+import { parseCommand } from './commands.ts';
 import { MAIN, type QueuedMessage, type ThreadEvent } from './events.ts';
 import { oneLine } from './format.ts';
 import type { Goal } from './goal.ts';
@@ -25,7 +26,7 @@ export interface Thread {
   turn: number;
   goal: Goal | null;
   approvals: Approval[];
-  queue: QueuedMessage[];
+  queue: (QueuedMessage & { seq: number })[];
   usage: { main: Usage; helpers: Usage };
   context: { tokens: number; window: number };
 }
@@ -72,17 +73,21 @@ export function applyToThread(thread: Thread, event: ThreadEvent): Thread {
 function changesFrom(thread: Thread, event: ThreadEvent): Partial<Thread> | undefined {
   if (event.type === 'spend') return spent(thread, event);
   if (event.agent !== MAIN) return;
-  const titled = (text: string) => ({ title: thread.title || oneLine(text, TITLE_LENGTH) });
+  // A command titles a thread only until something better is said.
+  const titled = (text: string) =>
+    thread.title && !parseCommand(thread.title) ? undefined : { title: oneLine(text, TITLE_LENGTH) };
   const without = (id: string | undefined) => ({ queue: thread.queue.filter((message) => message.id !== id) });
   switch (event.type) {
     case 'user':
       return { ...titled(event.text), ...without(event.queued) };
+    case 'command':
+      return thread.turn ? undefined : titled(event.text);
     case 'goal.started':
       return titled(event.objective);
     case 'goal.status':
       return event.status === 'running' || thread.status === 'running' ? undefined : { status: event.status };
     case 'queued':
-      return { queue: [...thread.queue, { id: event.id, text: event.text }] };
+      return { queue: [...thread.queue, { id: event.id, text: event.text, seq: event.seq }] };
     case 'unqueued':
       return without(event.id);
     case 'turn.started':

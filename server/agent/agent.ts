@@ -46,6 +46,8 @@ export interface Agent {
   /** What its tool calls have shown it or written, by real path, oldest first. */
   reads: Map<string, FileRead[]>;
   caps?: Caps;
+  /** Time spent waiting for the user, which no cap counts. */
+  waitedMs: number;
   /** Set by a tool that ends the agent's run. */
   conclusion?: { report?: GoalReport; verdict?: Verdict; plan?: FlockPlan };
 }

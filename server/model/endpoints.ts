@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import { UserError } from '../../lib/errors.ts';
 import type { Settings } from '../../lib/settings.ts';
 import { JsonFile } from '../json-file.ts';
+import { keepSecret } from '../safety/redact.ts';
 import type { Address, Client } from './client.ts';
 
 export const ANTHROPIC_URL = 'https://api.anthropic.com';
@@ -55,6 +56,7 @@ export class Endpoints {
   }
 
   private address(endpoint: string): Address {
+    for (const key of Object.values(this.keys.get())) keepSecret(key);
     const url = this.url(endpoint);
     const fromEnvironment = url === (fromEnv('ANTHROPIC_BASE_URL') ?? ANTHROPIC_URL);
     if (!fromEnvironment) return { url, key: this.keys.get()[url] ?? NO_KEY, fromEnvironment };

@@ -8,6 +8,7 @@ import { UserError } from '../../lib/errors.ts';
 import { type EventBody, type EventOf, MAIN, type ThreadEvent } from '../../lib/events.ts';
 import type { LiveUpdate } from '../../lib/live.ts';
 import { applyToThread, type Thread } from '../../lib/thread.ts';
+import { redact } from '../safety/redact.ts';
 
 const POLL_MS = 100;
 
@@ -65,8 +66,7 @@ export class EventLog {
     const committed = this.locked(() => {
       let state = this.thread(thread);
       for (const body of choose(state)) {
-        const event: ThreadEvent = { ...body, seq: state.seq + 1, agent, at: Date.now() };
-        const json = JSON.stringify(event);
+        const { event, json } = withoutSecrets({ ...body, seq: state.seq + 1, agent, at: Date.now() });
         const id = insertEvent(this.db, thread, event, json);
         state = applyToThread(state, event);
         this.project(state, event, id);
@@ -80,7 +80,7 @@ export class EventLog {
     return committed;
   }
 
-  /** Commits `bodies` as they were in another thread. Their spend is not counted again. */
+  /** Commits `events` as they were in another thread. Their spend is not counted again. */
   copy(state: Thread, events: ThreadEvent[]) {
     this.locked(() => {
       for (const event of events) this.indexText(event, insertEvent(this.db, state.id, event, JSON.stringify(event)));
@@ -147,6 +147,12 @@ export class EventLog {
       listener.event(row.event, row.thread, row.json);
     }
   }
+}
+
+function withoutSecrets(event: ThreadEvent): { event: ThreadEvent; json: string } {
+  const plain = JSON.stringify(event);
+  const json = redact(plain);
+  return { event: json === plain ? event : JSON.parse(json), json };
 }
 
 function searchableText(event: ThreadEvent): string | undefined {

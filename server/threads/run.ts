@@ -1,8 +1,34 @@
+import type { Answer } from '../../lib/approvals.ts';
 import type { ThreadOptions } from '../../lib/options.ts';
 import type { Stop } from '../../lib/status.ts';
 import type { Budget } from '../agent/budget.ts';
 import type { Core } from '../core.ts';
-import type { Crew } from '../helpers/crew.ts';
+import { Crew } from '../helpers/crew.ts';
+import type { Coverage } from '../safety/checkpoints/coverage.ts';
+
+/** Who asked for work in a thread, and how. */
+export interface Origin {
+  core: Core;
+  thread: string;
+  folder: string;
+  /** Nobody is there to approve. */
+  headless: boolean;
+  /** Options that hold for this work only. */
+  flags: Partial<ThreadOptions>;
+}
+
+/** Work in progress in one lane: a turn, a goal's many turns, or a delegate. */
+export interface Drive extends Origin {
+  lane: string;
+  /** The root of the signal tree. Aborted with a `Stop`. */
+  signal: AbortSignal;
+  /** Ends every agent of the work. */
+  halt(stop: Stop): void;
+  /** The thread's options at this moment, under the flags. */
+  options(): ThreadOptions;
+  /** Answers to questions that an earlier process asked, by `questionKey`. Each is used once. */
+  answers: Map<string, Answer>;
+}
 
 /** Where a run's agents work, and how their changes are recorded. */
 export interface Workspace {
@@ -10,26 +36,35 @@ export interface Workspace {
   readonly root: string;
   /** Called before a call that may change something is judged. `root` can differ afterwards. */
   prepare?(): Promise<void>;
-  /** Takes the checkpoint that a command would run under, and says what it holds. */
-  coverage(): Promise<{ refusal?: string; unheld: string[] }>;
+  /** Takes the checkpoint now, to learn what it holds. */
+  coverage(): Promise<Coverage>;
   aroundWrite<T>(path: string, write: () => Promise<T>, agent: string): Promise<T>;
-  aroundCommand<T>(command: () => Promise<T>): Promise<T>;
+  aroundCommand<T>(command: (coverage: Coverage) => Promise<T>): Promise<T>;
 }
 
 /** What the agents of one turn, or of one delegate, share. */
-export interface Run {
-  core: Core;
-  thread: string;
-  folder: string;
-  /** Nobody is there to approve. */
-  headless: boolean;
+export interface Run extends Drive {
   forGoal: boolean;
-  /** The thread's options at this moment, under the run's own flags. */
-  options(): ThreadOptions;
   workspace: Workspace;
   budget: Budget;
   crew: Crew;
-  signal: AbortSignal;
-  /** Ends every agent of the run. */
-  halt(stop: Stop): void;
+}
+
+/** Runs `work` holding one of the thread's lanes. Throws `Busy`, at once, if it is taken. */
+export function driveLane<T>(origin: Origin, lane: string, work: (drive: Drive) => Promise<T>): Promise<T> {
+  const { core, thread, flags } = origin;
+  return core.lanes.drive(thread, lane, (controller) =>
+    work({
+      ...origin,
+      lane,
+      signal: controller.signal,
+      halt: (stop) => controller.abort(stop),
+      options: () => ({ ...core.log.thread(thread).options, ...flags }),
+      answers: new Map(),
+    }),
+  );
+}
+
+export function newRun(drive: Drive, parts: { workspace: Workspace; budget: Budget; forGoal?: boolean }): Run {
+  return { ...drive, forGoal: false, ...parts, crew: new Crew(drive.options().effort) };
 }

@@ -39,6 +39,8 @@ export interface Tool<Input = unknown> {
   jsonSchema?: Record<string, unknown>;
   /** `reads` and `delegates` run alongside their neighbours in a step; `changes` runs alone, in order. */
   effect: 'reads' | 'delegates' | 'changes';
+  /** It ends the agent's run, so it is still allowed in the last step after a cap. */
+  concludes?: boolean;
   access?(input: Input, agent: Agent): Access[] | Promise<Access[]>;
   run(input: Input, context: ToolContext): ToolResult | Promise<ToolResult>;
 }

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { EventBody } from '../../lib/events.ts';
+import { formatDuration } from '../../lib/format.ts';
+import { Stop } from '../../lib/status.ts';
+import { priceUsage, type ReportedUsage } from '../model/cost.ts';
+import { classify, type Fault } from '../model/faults.ts';
+import { ModelUnavailable } from '../model/models.ts';
+import { type Reply, streamReply } from '../model/reply.ts';
+import type { Agent } from './agent.ts';
+
+const LONGEST_BACKOFF = 64;
+/** Time bounds the retries too. This bounds them against a server that keeps saying "retry now". */
+const MAX_RETRIES = { goal: 60, turn: 8, rate: 24 };
+
+/** A request that cannot succeed until the history changes. */
+export class HistoryRefused extends Stop {
+  constructor(readonly fault: Fault) {
+    super('error', `The API refused the conversation: ${fault.reason}`);
+  }
+}
+
+/** `spend` is not committed yet, so that it can share a commit with the reply. */
+export type Answered = Reply & { spend: EventBody };
+
+/** Sends one request, again and again while the fault is a passing one. `quiet` keeps its text off the screen. */
+export async function askModel(agent: Agent, body: Buffer, { quiet = false } = {}): Promise<Answered> {
+  const { run, model, signal } = agent;
+  const { log, models, settings } = run.core;
+  const { sdk, limiter } = await models.endpoints.client(model.endpoint);
+  const { silenceSeconds, firstRetrySeconds, retrySeconds, goalRetrySeconds } = settings.get();
+  const patienceMs = 1000 * (run.forGoal ? goalRetrySeconds : retrySeconds);
+  const onDelta = (type: 'text' | 'thinking', delta: string) => {
+    if (!quiet) log.stream(run.thread, agent.id, { type, delta });
+  };
+  let failingSince: number | undefined;
+
+  for (let attempt = 1; ; attempt++) {
+    signal.throwIfAborted();
+    const usage: ReportedUsage = {};
+    const backoffMs = 1000 * firstRetrySeconds * Math.min(2 ** (attempt - 1), LONGEST_BACKOFF) * (1 - Math.random() / 4);
+    const waitFor = (fault: Fault) => ('retryAfterMs' in fault ? fault.retryAfterMs : undefined) ?? backoffMs;
+    const send = () => {
+      run.budget.check(agent);
+      return streamReply(sdk, { body, signal, silenceMs: Math.ceil(1000 * silenceSeconds), usage, onDelta });
+    };
+    try {
+      const reply = await limiter.run(signal, send, (error) => {
+        const fault = classify(error);
+        return fault.kind === 'rate' || fault.kind === 'crowded' ? Math.min(waitFor(fault), patienceMs) : undefined;
+      });
+      return { ...reply, spend: spendOf(agent, usage) };
+    } catch (error) {
+      log.stream(run.thread, agent.id, { type: 'discard' });
+      if (usage.input_tokens !== undefined) log.append(run.thread, agent.id, spendOf(agent, usage));
+      signal.throwIfAborted();
+      if (error instanceof Stop) throw error;
+
+      const fault = classify(error);
+      await throwIfLasting(agent, fault);
+      // While other agents get through, a rate limit is only a queue.
+      failingSince = Math.max(failingSince ?? Date.now(), fault.kind === 'rate' ? limiter.lastSuccessAt : 0);
+      const waitMs = Math.round(waitFor(fault));
+      const retries = MAX_RETRIES[run.forGoal ? 'goal' : fault.kind === 'rate' ? 'rate' : 'turn'];
+      if (attempt > retries || Date.now() + waitMs > failingSince + patienceMs) throw gaveUp(fault, attempt, waitMs);
+      log.append(run.thread, agent.id, { type: 'retry', attempt, waitMs, reason: fault.reason });
+      await sleep(waitMs, undefined, { signal }).catch(() => {});
+    }
+  }
+}
+
+function spendOf(agent: Agent, reported: ReportedUsage): EventBody {
+  const { model, tag, run } = agent;
+  const usage = priceUsage(reported, model.price);
+  run.budget.add?.(usage, agent);
+  return { type: 'spend', model: model.id, tag, usage, window: model.window, ...(run.forGoal && { forGoal: true }) };
+}
+
+async function throwIfLasting({ model, run }: Agent, fault: Fault) {
+  const { models } = run.core;
+  switch (fault.kind) {
+    case 'too-long':
+    case 'stale-thinking':
+      throw new HistoryRefused(fault);
+    case 'spend':
+      throw new Stop('limit', `The provider's spend limit is reached (${fault.reason}). Raise it, or wait for it to reset.`);
+    case 'credentials': {
+      const problem = models.endpoints.ready() ? `The API key was refused (${fault.reason})` : 'There is no API key';
+      throw new Stop('error', `${problem}. Set ANTHROPIC_API_KEY, or enter a key in the page.`);
+    }
+    case 'no-model':
+      await models.refresh();
+      throw new ModelUnavailable(model.id, models.all());
+    case 'refused':
+      throw new Stop('error', `The request to ${models.endpoints.url(model.endpoint)} failed: ${fault.reason}`);
+  }
+}
+
+function gaveUp(fault: Fault, attempts: number, waitMs: number): Stop {
+  const tried = attempts === 1 ? `asked for a wait of ${formatDuration(waitMs)}` : `failed ${attempts} times`;
+  return new Stop(fault.kind === 'rate' ? 'limit' : 'error', `The provider ${tried} (${fault.reason}). Try again later.`);
+}

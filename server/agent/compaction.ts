@@ -1,0 +1,123 @@
+import { callsOf, textOf } from '../../lib/content.ts';
+import type { ThreadEvent } from '../../lib/events.ts';
+import { clip } from '../../lib/format.ts';
+import type { Settings } from '../../lib/settings.ts';
+import { Stop } from '../../lib/status.ts';
+import { goalReminder } from '../goals/briefs.ts';
+import type { Model } from '../model/model.ts';
+import { parametersFor, usualMaxTokens } from '../model/parameters.ts';
+import type { Agent } from './agent.ts';
+import { askModel, HistoryRefused } from './ask-model.ts';
+import instruction from './prompts/compact.md';
+import { toJson } from './request-body.ts';
+import type { Transcript } from './transcript.ts';
+
+// Below the API's 32 MB and 100 images a request.
+const MAX_BYTES = 24_000_000;
+const MAX_MEDIA = 80;
+const DIGEST_ATTEMPTS = 4;
+
+export function compactionThreshold({ window, price }: Model, { compactAtTokens }: Settings): number {
+  return Math.min(compactAtTokens, 0.8 * window, 0.9 * (price?.step?.tokens ?? Number.POSITIVE_INFINITY));
+}
+
+const thresholdOf = ({ model, run }: Agent) => compactionThreshold(model, run.core.settings.get());
+
+export function isFull({ agent, history }: Transcript): boolean {
+  const { tokens, bytes, media } = history.size;
+  return history.replies > 0 && (tokens >= thresholdOf(agent) || bytes > MAX_BYTES || media > MAX_MEDIA);
+}
+
+/** Replaces history with the model's summary of it, and the words that must not be paraphrased. */
+export async function compact(transcript: Transcript, { overflowed = false, focus = '' } = {}) {
+  const { agent, history } = transcript;
+  const saw = history.seq;
+  const request = focus ? `${instruction}\nThe user asks you to focus on: ${focus}` : instruction;
+  const inPlace = overflowed ? undefined : await summarize(transcript, (parameters) => history.request(parameters, request));
+  const summary = inPlace ?? (await summarizeDigest(transcript, request));
+  const { goal } = agent.run.core.log.thread(agent.run.thread);
+  const parts = [
+    'The conversation so far was compacted. Carry on from this record. Read a file again before you quote it.',
+    `<summary>\n${summary}\n</summary>`,
+    userWords(agent, saw),
+    agent.kind === 'main' && goal && goal.status !== 'complete' ? goalReminder(goal) : '',
+  ];
+  transcript.replaceWith(parts.filter(Boolean).join('\n\n'), saw);
+}
+
+/** `undefined` if the request was too long, or the model did anything but summarise. */
+async function summarize(transcript: Transcript, bodyWith: (parameters: object) => Buffer) {
+  const { model, run } = transcript.agent;
+  const { effort } = run.options();
+  try {
+    const body = bodyWith(parametersFor(model, effort, usualMaxTokens(model, effort)));
+    const { content, stopReason, spend } = await askModel(transcript.agent, body, { quiet: true });
+    transcript.append(spend);
+    return (['end_turn', 'max_tokens'].includes(stopReason ?? '') && textOf(content)) || undefined;
+  } catch (error) {
+    if (!(error instanceof HistoryRefused)) throw error;
+  }
+}
+
+/** For a history that cannot be sent as it is: a shortened plain-text copy, with no tools on offer. */
+async function summarizeDigest(transcript: Transcript, request: string): Promise<string> {
+  const { id, run } = transcript.agent;
+  const own = { thread: run.thread, agent: id };
+  const [earlier] = run.core.log.find({ ...own, types: ['compacted'], last: 1 });
+  const digest = run.core.log.find({ ...own, after: earlier?.saw }).flatMap(digestOf).join('\n\n');
+  let room = Math.min(digest.length, 2 * thresholdOf(transcript.agent));
+  for (let attempt = 0; attempt < DIGEST_ATTEMPTS; attempt++, room /= 3) {
+    const [start, end] = [digest.slice(0, room / 4), digest.slice((-3 * room) / 4)];
+    const shown = room < digest.length ? `${start}\n\n[The middle is left out.]\n\n${end}` : digest;
+    const messages = [{ role: 'user', content: `<conversation>\n${shown}\n</conversation>\n\n${request}` }];
+    const summary = await summarize(transcript, (parameters) => Buffer.from(toJson({ ...parameters, messages })));
+    if (summary) return summary;
+  }
+  throw new Stop('error', 'The conversation could not be summarised. Nothing was lost: try /compact again, or another model.');
+}
+
+function digestOf(event: ThreadEvent): string[] {
+  switch (event.type) {
+    case 'compacted':
+      return [event.summary];
+    case 'user':
+    case 'note':
+      return [`[${event.type}] ${clip(event.text, 20_000)}`];
+    case 'assistant': {
+      const calls = callsOf(event.content).map(({ name, input }) => `[call ${name}] ${clip(JSON.stringify(input), 1000)}`);
+      return [`[you] ${textOf(event.content)}`, ...calls];
+    }
+    case 'tool.result':
+      return [`[result of ${event.name}] ${clip(event.text, 4000)}`];
+    default:
+      return [];
+  }
+}
+
+/** Everything the user said, in about a fifth of the room. When that is too little, the longest pastes are cut. */
+function userWords(agent: Agent, saw: number): string {
+  const { core, thread } = agent.run;
+  const said = core.log.find({ thread, agent: agent.id, types: ['user'], before: saw + 1 }).map(({ text }) => text);
+  const messages = [...new Set(said.toReversed())].reverse().filter((text) => text.trim());
+  if (!messages.length) return '';
+  const longest = fairShare(
+    messages.map(({ length }) => length),
+    Math.max(8000, 0.8 * thresholdOf(agent)),
+  );
+  const quoted = messages.map((text) => `<message>\n${cutMiddle(text, longest)}\n</message>`);
+  return `The user's messages, word for word and oldest first. Their standing instructions still hold.\n${quoted.join('\n')}`;
+}
+
+/** The greatest length at which all the texts together fit in `room`. */
+function fairShare(lengths: number[], room: number): number {
+  let left = room;
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = left / (lengths.length - index);
+    if (length > share) return share;
+    left -= length;
+  }
+  return room;
+}
+
+const cutMiddle = (text: string, length: number) =>
+  text.length <= length ? text : `${text.slice(0, length / 2)}\n[cut]\n${text.slice(-Math.ceil(length / 2))}`;

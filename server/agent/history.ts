@@ -1,0 +1,151 @@
+import { type AssistantBlock, callsOf, type ToolCall } from '../../lib/content.ts';
+import type { EventOf, FileRead, ThreadEvent } from '../../lib/events.ts';
+import { estimateTokens } from '../../lib/format.ts';
+import { RequestBody } from './request-body.ts';
+
+/** The API looks only 20 blocks back from a cache mark for an earlier entry. */
+const CACHE_LOOKBACK = 18;
+const TOKENS_PER_MEDIA = 2000;
+
+type Said = EventOf<'user' | 'note' | 'tool.result' | 'compacted'>;
+
+/**
+ * An agent's messages, as a projection of its events. The same events always give the same bytes, whether they
+ * arrive live or from the database, because thinking is bound to everything before it.
+ */
+export class History {
+  private body: RequestBody;
+  /** What the next user message holds. */
+  private pending: Said[] = [];
+  private calls: ToolCall[] = [];
+  private readonly callIds = new Set<string>();
+  private lastReply = { blocks: 0, startsAt: 0 };
+  private counted = { tokens: 0, upTo: 0 };
+  private media = 0;
+  /** The latest note on each topic. */
+  readonly topics = new Map<string, string>();
+  replies = 0;
+  /** Of the latest event. */
+  seq = 0;
+
+  /** Thinking from before the seq `thinkingFrom` is left out. */
+  constructor(
+    private readonly head: string,
+    private readonly thinkingFrom: number,
+    private readonly reads: Map<string, FileRead[]>,
+  ) {
+    this.body = new RequestBody(head);
+    reads.clear();
+  }
+
+  add(event: ThreadEvent) {
+    this.seq = event.seq;
+    if (event.type === 'assistant') this.addReply(event);
+    else if (event.type === 'compacted') this.restart(event);
+    else if (event.type === 'user' || event.type === 'note' || event.type === 'tool.result') this.addSaid(event);
+    else if (event.type === 'spend' && event.usage.inputTokens && this.replies) {
+      this.counted = { tokens: event.usage.inputTokens + event.usage.outputTokens, upTo: this.body.length };
+    }
+  }
+
+  /** The last reply's calls that have no result yet. */
+  get openCalls(): ToolCall[] {
+    const answered = new Set(this.pending.map((event) => event.type === 'tool.result' && event.call));
+    return this.calls.filter(({ id }) => !answered.has(id));
+  }
+
+  /** How large the next request is. Tokens are the API's last count, plus an estimate of what came since. */
+  get size() {
+    let tokens = this.counted.tokens + estimateTokens(this.body.length - this.counted.upTo);
+    let bytes = this.body.length;
+    for (const event of this.pending) {
+      const media = ('media' in event && event.media) || [];
+      const { length } = event.type === 'compacted' ? event.summary : event.text;
+      tokens += estimateTokens(length) + media.length * TOKENS_PER_MEDIA;
+      bytes += media.reduce((sum, block) => sum + block.source.data.length, length);
+    }
+    return { tokens, bytes, media: this.media };
+  }
+
+  /** `instruction` is for this request alone. The bytes are valid until history changes. */
+  request(parameters: object, instruction?: string): Buffer {
+    const message = this.userMessage(this.pending);
+    if (instruction) message.content.push(fromHarness(instruction));
+    const farFromCache = this.replies && this.lastReply.blocks + message.content.length > CACHE_LOOKBACK;
+    return this.body.with(message, parameters, farFromCache ? this.lastReply.startsAt : undefined);
+  }
+
+  /** Some local servers use an id twice, which the API would refuse for ever. */
+  withUniqueIds(content: AssistantBlock[]): AssistantBlock[] {
+    return content.map((block, index) => {
+      if (block.type !== 'tool_use') return block;
+      const repeated = this.callIds.has(block.id) || !/^[\w-]+$/.test(block.id ?? '');
+      const id = repeated ? `call_${this.seq}_${index}` : block.id;
+      this.callIds.add(id);
+      return { ...block, id };
+    });
+  }
+
+  private addSaid(event: Exclude<Said, { type: 'compacted' }>) {
+    this.pending.push(event);
+    if (event.type === 'note') {
+      if (event.topic) this.topics.set(event.topic, event.text);
+      return;
+    }
+    this.media += event.media?.length ?? 0;
+    if (event.type !== 'tool.result') return;
+    for (const read of event.reads ?? []) {
+      if (!this.reads.get(read.path)?.push(read)) this.reads.set(read.path, [read]);
+    }
+  }
+
+  private addReply({ content, saw, seq }: EventOf<'assistant'>) {
+    const kept = seq > this.thinkingFrom ? content : content.filter(({ type }) => type === 'text' || type === 'tool_use');
+    if (!kept.length) return;
+    this.body.add(this.userMessage(this.pending.filter((event) => event.seq <= saw)));
+    this.pending = this.pending.filter((event) => event.seq > saw);
+    this.lastReply = { blocks: kept.length, startsAt: this.body.length };
+    this.body.add({ role: 'assistant', content: kept });
+    this.calls = callsOf(kept);
+    for (const { id } of this.calls) this.callIds.add(id);
+    this.replies++;
+  }
+
+  private restart(summary: EventOf<'compacted'>) {
+    this.body = new RequestBody(this.head);
+    this.pending = [summary, ...this.pending.filter((event) => event.seq > summary.saw)];
+    this.calls = [];
+    this.callIds.clear();
+    this.topics.clear();
+    this.counted = { tokens: 0, upTo: 0 };
+    this.media = 0;
+    this.replies = 0;
+  }
+
+  /** Results come first, in the order of their calls; then the standing notes; then the rest, as it was said. */
+  private userMessage(events: Said[]) {
+    const rank = (event: Said) => {
+      if (event.type === 'tool.result') return this.calls.findIndex(({ id }) => id === event.call);
+      return this.calls.length + (event.type === 'note' && event.topic ? 0 : 1);
+    };
+    return { role: 'user', content: events.toSorted((a, b) => rank(a) - rank(b)).flatMap(blocksOf) };
+  }
+}
+
+const fromHarness = (text: string) => ({ type: 'text', text: `<harness>\n${text}\n</harness>` });
+
+function blocksOf(event: Said): object[] {
+  switch (event.type) {
+    case 'user':
+      return [...(event.media ?? []), ...(event.text.trim() ? [{ type: 'text', text: event.text }] : [])];
+    case 'note':
+      return [fromHarness(event.text)];
+    case 'compacted':
+      return [fromHarness(event.summary)];
+    case 'tool.result': {
+      const text = event.text.trim() ? event.text : '(no output)';
+      const content = event.media?.length ? [{ type: 'text', text }, ...event.media] : text;
+      return [{ type: 'tool_result', tool_use_id: event.call, content, is_error: event.isError || undefined }];
+    }
+  }
+}

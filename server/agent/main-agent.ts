@@ -1,0 +1,28 @@
+import { MAIN } from '../../lib/events.ts';
+import type { Run } from '../threads/run.ts';
+import { checklist } from '../tools/checklist.ts';
+import { goalReport } from '../tools/goal-report.ts';
+import { WORKING_TOOLS } from '../tools/sets.ts';
+import { task } from '../tools/task.ts';
+import type { Agent } from './agent.ts';
+import { systemPrompt } from './system-prompt.ts';
+import prompt from './prompts/main.md';
+
+/** Its system prompt and tools must be the same bytes from turn to turn, or the cache and earlier thinking are lost. */
+export async function mainAgent(run: Run): Promise<Agent> {
+  return {
+    run,
+    id: MAIN,
+    name: 'the agent',
+    kind: 'main',
+    depth: 0,
+    tag: 'main',
+    model: run.core.models.resolve(run.options().model),
+    system: systemPrompt(run, prompt),
+    tools: [...WORKING_TOOLS, task, checklist, goalReport],
+    signal: run.signal,
+    mode: () => run.options().mode,
+    reads: new Map(),
+    waitedMs: 0,
+  };
+}

@@ -1,0 +1,91 @@
+import { type AssistantBlock, callsOf } from '../../lib/content.ts';
+import { Stop } from '../../lib/status.ts';
+import { parametersFor, usualMaxTokens } from '../model/parameters.ts';
+import { type Answered, askModel, HistoryRefused } from './ask-model.ts';
+import { compact, isFull } from './compaction.ts';
+import type { Transcript } from './transcript.ts';
+
+const MAX_DISCARDS = 4;
+const SMALLER_CALLS =
+  'Your reply ran out of output tokens, so it was discarded and nothing in it ran. Work in smaller pieces: ' +
+  'write part of a large file, then add to it with edit.';
+
+export interface Accepted {
+  content: AssistantBlock[];
+  /** The text stopped short, and the model should go on from there. */
+  unfinished: boolean;
+}
+
+/** Gets and commits the model's next usable reply, whatever its stop reason. `prepare` runs before each request. */
+export async function nextReply(transcript: Transcript, prepare: () => void): Promise<Accepted> {
+  const { agent } = transcript;
+  const { model, run } = agent;
+  const { effort } = run.options();
+  let maxTokens = usualMaxTokens(model, effort);
+  const mended = new Set<string>();
+  const mend = async (problem: 'too-long' | 'stale-thinking', failure: Stop) => {
+    if (mended.has(problem)) throw failure;
+    mended.add(problem);
+    if (problem === 'too-long') await compact(transcript, { overflowed: true });
+    else transcript.dropThinking();
+  };
+
+  if (isFull(transcript)) await compact(transcript);
+  for (let discards = 0; discards < MAX_DISCARDS; ) {
+    prepare();
+    const saw = transcript.history.seq;
+    let reply: Answered;
+    try {
+      reply = await askModel(agent, transcript.history.request(parametersFor(model, effort, maxTokens)));
+    } catch (error) {
+      if (!(error instanceof HistoryRefused)) throw error;
+      await mend(error.fault.kind === 'too-long' ? 'too-long' : 'stale-thinking', error);
+      continue;
+    }
+
+    const accepted = accept(reply);
+    if (accepted) {
+      const content = transcript.history.withUniqueIds(accepted.content);
+      transcript.append({ type: 'assistant', model: model.id, content, saw }, reply.spend);
+      return { ...accepted, content };
+    }
+
+    discards++;
+    transcript.append(reply.spend);
+    run.core.log.stream(run.thread, agent.id, { type: 'discard' });
+    if (reply.stopReason === 'model_context_window_exceeded') {
+      await mend('too-long', new Stop('error', "The reply does not fit in the model's context window, even after compacting."));
+    } else if (reply.stopReason === 'max_tokens') {
+      if (maxTokens === model.maxOutput) transcript.append({ type: 'note', text: SMALLER_CALLS });
+      maxTokens = Math.min(model.maxOutput, maxTokens * 2);
+    } else if (reply.stopReason === 'refusal') {
+      const why = reply.explanation ? `: ${reply.explanation}` : '.';
+      throw new Stop('error', `The model declined to go on${why} Reword the request, or choose another model.`);
+    } else if (reply.stopReason !== 'schema_enforcement_failed' && reply.stopReason !== 'server_timeout') {
+      throw new Stop('error', `The model stopped for a reason that Rookery does not know: ${reply.stopReason}.`);
+    }
+    const reason = `The reply was unusable (${reply.stopReason}).`;
+    if (discards < MAX_DISCARDS) transcript.append({ type: 'retry', attempt: discards, waitMs: 0, reason });
+  }
+  throw new Stop('error', `The model gave ${MAX_DISCARDS} unusable replies in a row. Ask for the work in smaller pieces.`);
+}
+
+/** `tool_use` is the only reason to run tools: under any other, a call may be cut short and still parse. */
+function accept({ content, stopReason }: Answered): Accepted | undefined {
+  const prose = withoutLastThinking(content.filter(({ type }) => type !== 'tool_use'));
+  switch (stopReason) {
+    case 'tool_use':
+      return { content: withoutLastThinking(content), unfinished: false };
+    case 'end_turn':
+    case 'stop_sequence':
+      return { content: prose, unfinished: false };
+    case 'pause_turn':
+      return { content: prose, unfinished: true };
+    case 'max_tokens':
+      return prose.length && !callsOf(content).length ? { content: prose, unfinished: true } : undefined;
+  }
+}
+
+/** A message may not end in thinking. */
+const withoutLastThinking = (content: AssistantBlock[]) =>
+  content.slice(0, content.findLastIndex(({ type }) => type === 'text' || type === 'tool_use') + 1);

@@ -1,0 +1,24 @@
+import type { HelperKind } from '../../lib/helpers.ts';
+import type { Tier } from '../../lib/models.ts';
+import type { Model } from '../model/model.ts';
+import type { Run } from '../threads/run.ts';
+
+const REVIEWING: HelperKind[] = ['check', 'auditor', 'checker'];
+const REVIEWER_TIERS: Tier[] = ['balanced', 'strong'];
+
+/** The model for a helper of `author`'s. One that was asked for and is not there is an error, never a substitute. */
+export async function chooseModel(run: Run, kind: HelperKind, author: Model, named?: string): Promise<Model> {
+  const { models, settings } = run.core;
+  const choice = named ?? run.options().agents;
+  if (choice === 'inherit') return author;
+  if (choice !== 'auto') return models.require(choice);
+
+  const { exploreModel } = settings.get();
+  if (kind === 'explore' && exploreModel) return models.require(exploreModel);
+  if (!author.tier || (kind !== 'explore' && !REVIEWING.includes(kind))) return author;
+
+  await models.catalogue.refresh(author.endpoint);
+  if (kind === 'explore') return models.ofTier(author.endpoint, 'economy') ?? author;
+  const reviewers = REVIEWER_TIERS.filter((tier) => tier !== author.tier).map((tier) => models.ofTier(author.endpoint, tier));
+  return reviewers.find(Boolean) ?? author;
+}

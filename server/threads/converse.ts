@@ -1,0 +1,63 @@
+import { type EventBody, MAIN } from '../../lib/events.ts';
+import type { Ending } from '../../lib/status.ts';
+import type { Thread } from '../../lib/thread.ts';
+import { turnBudget } from '../agent/budget.ts';
+import { runLoop } from '../agent/loop.ts';
+import { mainAgent } from '../agent/main-agent.ts';
+import { Transcript } from '../agent/transcript.ts';
+import { closeOpenCalls, type LateAnswer } from './open-calls.ts';
+import { type Drive, driveLane, type Origin, type Run } from './run.ts';
+import { inTurn } from './turn.ts';
+
+/** Drives the thread's main lane with `work`, then answers whatever was queued too late for it. */
+export function driveThread<T extends Ending>(origin: Origin, work: (drive: Drive) => Promise<T>): Promise<T> {
+  return driveLane(origin, MAIN, async (drive) => {
+    const outcome = await work(drive);
+    let { status } = outcome;
+    while (status === 'complete' && origin.core.log.thread(origin.thread).queue.length) {
+      ({ status } = await plainTurn(drive, []));
+    }
+    return outcome;
+  });
+}
+
+/** One turn of the main agent, after anything queued earlier and then `opening`. */
+export function plainTurn(drive: Drive, opening: EventBody[], late?: LateAnswer): Promise<Ending> {
+  const { log, settings } = drive.core;
+  const plan = { budget: turnBudget(settings.get()), opening: [...dequeued(drive, log.thread(drive.thread)), ...opening] };
+  return inTurn(drive, plan, (run) =>
+    withMainAgent(run, late, async (transcript) => {
+      const { text } = await runLoop(transcript, { steer: () => steer(run) });
+      return { status: 'complete', text };
+    }),
+  );
+}
+
+/** Opens the main agent's transcript, ready for a request. */
+export async function withMainAgent<T>(run: Run, late: LateAnswer | undefined, work: (transcript: Transcript) => Promise<T>) {
+  const transcript = new Transcript(await mainAgent(run));
+  try {
+    await closeOpenCalls(transcript, late);
+    return await work(transcript);
+  } finally {
+    transcript.close();
+  }
+}
+
+/** Delivers the messages that the user typed meanwhile. */
+export function steer(drive: Drive): boolean {
+  const { log } = drive.core;
+  if (!log.thread(drive.thread).queue.length) return false;
+  let delivered: EventBody[] = [];
+  log.decide(drive.thread, MAIN, (thread) => {
+    delivered = dequeued(drive, thread);
+    return delivered;
+  });
+  return delivered.length > 0;
+}
+
+function dequeued({ core }: Drive, { id: thread, queue }: Thread): EventBody[] {
+  return queue
+    .flatMap(({ seq }) => core.log.find({ thread, agent: MAIN, types: ['queued'], after: seq - 1, before: seq + 1 }))
+    .map(({ id, text, media }) => ({ type: 'user', text, queued: id, ...(media && { media }) }));
+}

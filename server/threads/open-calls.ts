@@ -1,0 +1,42 @@
+import type { Answer, Approval } from '../../lib/approvals.ts';
+import type { EventBody } from '../../lib/events.ts';
+import type { Transcript } from '../agent/transcript.ts';
+import { MAY_HAVE_RUN, runCalls } from '../tools/run-calls.ts';
+import { lapse, questionKey } from './approvals.ts';
+
+/** An answer to an approval whose asker is no longer running. */
+export interface LateAnswer {
+  approval: Approval;
+  answer: Answer;
+}
+
+/**
+ * Gives a result to every call that a stop or crash left open, so that the next request is valid. Calls that were
+ * only waiting for approval are known not to have run, so after a late answer they carry on.
+ */
+export async function closeOpenCalls(transcript: Transcript, late?: LateAnswer) {
+  const { agent, history } = transcript;
+  const { run } = agent;
+  const unanswered = lapse(run.core, run.thread, ({ lane }) => lane === run.lane);
+  const waiting = new Set([...unanswered, ...(late ? [late.approval] : [])].map(({ call }) => call));
+  const open = history.openCalls;
+  const carriedOn = late ? open.filter(({ id }) => waiting.has(id)) : [];
+
+  const closing = open
+    .filter((call) => !carriedOn.includes(call))
+    .map(({ id, name }): EventBody => {
+      const text = waiting.has(id) ? 'Not run: it needed approval, and none was given.' : MAY_HAVE_RUN;
+      return { type: 'tool.result', call: id, name, text, isError: true };
+    });
+  if (late) run.answers.set(questionKey(late.approval), late.answer);
+  if (late && !carriedOn.some(({ id }) => id === late.approval.call)) closing.push(lateAnswerNote(late));
+  if (closing.length) transcript.append(...closing);
+  await runCalls(transcript, carriedOn);
+}
+
+function lateAnswerNote({ approval, answer }: LateAnswer): EventBody {
+  const action = [approval.title, approval.command].filter(Boolean).join(': ');
+  const outcome = answer.decision === 'deny' ? 'denied it' : 'allowed it. It has not run yet: carry on from there';
+  const note = answer.note ? ` The user adds: ${answer.note}` : '';
+  return { type: 'note', text: `Work was interrupted while ${approval.asker} waited for approval (${action}). The user has now ${outcome}.${note}` };
+}

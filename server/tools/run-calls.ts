@@ -1,0 +1,99 @@
+import type { ToolCall } from '../../lib/content.ts';
+import { messageOf, UserError } from '../../lib/errors.ts';
+import type { ToolResult } from '../../lib/events.ts';
+import { parseWith } from '../../lib/parse.ts';
+import { Suspension } from '../../lib/status.ts';
+import type { Agent } from '../agent/agent.ts';
+import type { Transcript } from '../agent/transcript.ts';
+import { INVALID_JSON } from '../model/reply.ts';
+import { authorize } from '../safety/authorize.ts';
+import { askUser } from '../threads/approvals.ts';
+import type { Access, Tool } from './tool.ts';
+
+const NOT_RUN = 'Not run: the turn was stopped first.';
+export const MAY_HAVE_RUN = 'Interrupted. The call may have run, in whole or in part: check before repeating it.';
+
+/**
+ * Runs one step's calls and commits each result. Neighbours that change nothing run together; a change runs alone.
+ * Calls past `allowance` are refused.
+ */
+export async function runCalls(transcript: Transcript, calls: ToolCall[], allowance = calls.length) {
+  const { agent } = transcript;
+  let together: Promise<void>[] = [];
+  const finishTogether = async () => {
+    const failed = (await Promise.allSettled(together)).find((outcome) => outcome.status === 'rejected');
+    together = [];
+    if (failed) throw failed.reason;
+  };
+  for (const [index, call] of calls.entries()) {
+    const tool = agent.tools.find(({ name }) => name === call.name);
+    const alone = tool?.effect === 'changes';
+    if (alone) await finishTogether();
+    const capped = index >= allowance && !tool?.concludes;
+    const running = capped ? Promise.resolve(failure('Not run: you have reached your cap.')) : runCall(agent, call, tool);
+    together.push(
+      running.then((result) => {
+        if (result) transcript.append({ type: 'tool.result', call: call.id, name: call.name, ...result });
+      }),
+    );
+    if (alone) await finishTogether();
+  }
+  await finishTogether();
+  agent.signal.throwIfAborted();
+}
+
+/** The one path: validate, authorize, checkpoint, execute. There is no result while an approval stays open. */
+async function runCall(agent: Agent, call: ToolCall, tool: Tool | undefined): Promise<ToolResult | undefined> {
+  const { run, signal } = agent;
+  let stage: 'judging' | 'asking' | 'running' = 'judging';
+  try {
+    signal.throwIfAborted();
+    if (!tool) throw new UserError(`There is no tool called ${call.name}. Use: ${agent.tools.map(({ name }) => name).join(', ')}.`);
+    const input = parseInput(tool, call.input);
+    if (tool.effect === 'changes') await run.workspace.prepare?.();
+    const accesses = (await tool.access?.(input, agent)) ?? [];
+    const grant = await authorize(accesses, agent, async (question) => {
+      stage = 'asking';
+      const answer = await askUser(agent, call.id, question);
+      stage = 'judging';
+      return answer;
+    });
+    const output = (delta: string) => run.core.log.stream(run.thread, agent.id, { type: 'output', call: call.id, delta });
+    return await withCheckpoint(agent, accesses, async (coverage) => {
+      signal.throwIfAborted();
+      stage = 'running';
+      const result = tool.run(input, { agent, call: call.id, grant, output, ...(coverage && { coverage }) });
+      return result instanceof Promise && tool.effect === 'reads' ? unlessStopped(result, signal) : result;
+    });
+  } catch (error) {
+    if (!signal.aborted) return failure(messageOf(error));
+    if (stage !== 'judging' && stage !== 'running' && signal.reason instanceof Suspension) return;
+    return failure(stage === 'judging' || stage === 'asking' ? NOT_RUN : MAY_HAVE_RUN);
+  }
+}
+
+const failure = (text: string): ToolResult => ({ text, isError: true });
+
+function parseInput(tool: Tool, input: unknown) {
+  if (typeof input === 'object' && input !== null && INVALID_JSON in input) {
+    throw new UserError(`The input for ${tool.name} was not a JSON object. Send the call again.`);
+  }
+  return parseWith(tool.input, input, `The input for ${tool.name}`);
+}
+
+type Coverage = Awaited<ReturnType<Agent['run']['workspace']['coverage']>>;
+
+function withCheckpoint<T>({ run, id }: Agent, accesses: Access[], action: (coverage?: Coverage) => Promise<T>): Promise<T> {
+  if (accesses.some(({ kind }) => kind === 'command' || kind === 'mcp')) return run.workspace.aroundCommand(action);
+  const write = accesses.find((access) => access.kind === 'write');
+  return write ? run.workspace.aroundWrite(write.path, () => action(), id) : action();
+}
+
+/** A read has nothing to clean up, so Stop does not wait for it. */
+function unlessStopped<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    signal.addEventListener('abort', stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}
