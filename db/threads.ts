@@ -84,11 +84,9 @@ export function rememberFolder(db: Db, path: string) {
   db.insert(folders).values({ path, openedAt }).onConflictDoUpdate({ target: folders.path, set: { openedAt } }).run();
 }
 
-export const recentFolders = (db: Db): string[] =>
-  db
-    .select()
-    .from(folders)
-    .orderBy(desc(folders.openedAt))
-    .limit(50)
-    .all()
-    .map(({ path }) => path);
+/** Those opened in the page, then those that have threads only from the CLI. */
+export function recentFolders(db: Db): string[] {
+  const opened = db.select().from(folders).orderBy(desc(folders.openedAt)).limit(50).all();
+  const used = db.selectDistinct({ path: threads.folder }).from(threads).limit(50).all();
+  return [...new Set([...opened, ...used].map(({ path }) => path))];
+}

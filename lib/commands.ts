@@ -17,6 +17,8 @@ export type PageAction =
   | { type: 'show'; view: 'threads' | 'usage' };
 
 export interface Outcome extends Ending {
+  /** Its own events already show this, so `text` is not added to the thread. */
+  shown?: boolean;
   page?: PageAction;
   /** Further fields of the CLI's JSON result. */
   result?: Record<string, unknown>;

@@ -1,7 +1,7 @@
 import type { Answer, Approval } from './approvals.ts';
 import type { FileChange } from './changes.ts';
 import type { AssistantBlock, MediaBlock } from './content.ts';
-import type { ChecklistItem, CheckRun, GoalBudget, Proof } from './goal.ts';
+import type { ChecklistItem, CheckRun, Goal, GoalBudget, Proof } from './goal.ts';
 import type { Helper, Verdict } from './helpers.ts';
 import type { ThreadOptions } from './options.ts';
 import type { Receipt } from './receipt.ts';
@@ -59,7 +59,7 @@ type HistoryEvent =
   | { type: 'assistant'; model: string; content: AssistantBlock[]; saw: number }
   | ({ type: 'tool.result'; call: string; name: string } & ToolResult)
   /** The system prompt, tools or endpoint changed, so earlier thinking is no longer valid. */
-  | { type: 'stretch'; prefix: string }
+  | { type: 'stretch'; prefix: string; length: number }
   /** `summary` replaces history up to the seq `saw`. */
   | { type: 'compacted'; summary: string; tokensBefore: number; saw: number };
 
@@ -83,7 +83,7 @@ type TurnEvent =
 
 type GoalEvent =
   | { type: 'goal.started'; objective: string; check: string | null; allowance: GoalBudget }
-  | { type: 'goal.status'; status: Status | 'running'; reason: string; budget?: GoalBudget; proof?: Proof }
+  | { type: 'goal.status'; status: Status | 'running'; reason: string; terms?: Pick<Goal, 'allowance' | 'budget' | 'check'>; proof?: Proof }
   | { type: 'goal.cleared' }
   | { type: 'checklist'; items: ChecklistItem[] }
   /** A `trial` is the one run at a goal's start. */
@@ -96,8 +96,8 @@ type ThreadLevelEvent =
   | { type: 'archived'; archived: boolean }
   /** A slash command as it was typed. */
   | { type: 'command'; text: string }
-  /** For people only. Plain text, with its line breaks and spacing. */
-  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string };
+  /** For people only. Plain text, with its line breaks and spacing. `isOutcome` marks a command's result. */
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; isOutcome?: boolean };
 
 export type EventBody = HistoryEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
 

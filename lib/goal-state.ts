@@ -31,7 +31,7 @@ export function applyToGoal({ goal, turn }: { goal: Goal | null; turn: number },
 function changesFrom(goal: Goal, event: ThreadEvent): Partial<Goal> | undefined {
   switch (event.type) {
     case 'goal.status':
-      return { status: event.status, reason: event.reason, budget: event.budget ?? goal.budget };
+      return { status: event.status, reason: event.reason, ...event.terms };
     case 'turn.started':
       return event.forGoal ? { turns: goal.turns + 1 } : undefined;
     case 'spend': {

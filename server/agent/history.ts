@@ -1,6 +1,8 @@
-import { type AssistantBlock, callsOf, type ToolCall } from '../../lib/content.ts';
-import type { EventOf, FileRead, ThreadEvent } from '../../lib/events.ts';
+import { type AssistantBlock, callsOf, type MediaBlock, type ToolCall } from '../../lib/content.ts';
+import type { EventOf, ThreadEvent } from '../../lib/events.ts';
 import { estimateTokens } from '../../lib/format.ts';
+import type { Model } from '../model/model.ts';
+import type { Agent } from './agent.ts';
 import { RequestBody } from './request-body.ts';
 
 /** The API looks only 20 blocks back from a cache mark for an earlier entry. */
@@ -32,10 +34,10 @@ export class History {
   constructor(
     private readonly head: string,
     private readonly thinkingFrom: number,
-    private readonly reads: Map<string, FileRead[]>,
+    private readonly agent: Pick<Agent, 'model' | 'reads'>,
   ) {
     this.body = new RequestBody(head);
-    reads.clear();
+    agent.reads.clear();
   }
 
   add(event: ThreadEvent) {
@@ -95,7 +97,7 @@ export class History {
     this.media += event.media?.length ?? 0;
     if (event.type !== 'tool.result') return;
     for (const read of event.reads ?? []) {
-      if (!this.reads.get(read.path)?.push(read)) this.reads.set(read.path, [read]);
+      if (!this.agent.reads.get(read.path)?.push(read)) this.agent.reads.set(read.path, [read]);
     }
   }
 
@@ -128,23 +130,29 @@ export class History {
       if (event.type === 'tool.result') return this.calls.findIndex(({ id }) => id === event.call);
       return this.calls.length + (event.type === 'note' && event.topic ? 0 : 1);
     };
-    return { role: 'user', content: events.toSorted((a, b) => rank(a) - rank(b)).flatMap(blocksOf) };
+    return { role: 'user', content: events.toSorted((a, b) => rank(a) - rank(b)).flatMap((event) => blocksOf(event, this.agent.model)) };
   }
 }
 
 const fromHarness = (text: string) => ({ type: 'text', text: `<harness>\n${text}\n</harness>` });
 
-function blocksOf(event: Said): object[] {
+/** A thread can move to a model that cannot see what an earlier one was shown. */
+const mediaFor = ({ images, pdf }: Model, media: MediaBlock[] = []) =>
+  media.map((block) =>
+    (block.type === 'image' ? images : pdf) ? block : { type: 'text', text: `[This model cannot take the ${block.type} here.]` },
+  );
+
+function blocksOf(event: Said, model: Model): object[] {
   switch (event.type) {
     case 'user':
-      return [...(event.media ?? []), ...(event.text.trim() ? [{ type: 'text', text: event.text }] : [])];
+      return [...mediaFor(model, event.media), ...(event.text.trim() ? [{ type: 'text', text: event.text }] : [])];
     case 'note':
       return [fromHarness(event.text)];
     case 'compacted':
       return [fromHarness(event.summary)];
     case 'tool.result': {
       const text = event.text.trim() ? event.text : '(no output)';
-      const content = event.media?.length ? [{ type: 'text', text }, ...event.media] : text;
+      const content = event.media?.length ? [{ type: 'text', text }, ...mediaFor(model, event.media)] : text;
       return [{ type: 'tool_result', tool_use_id: event.call, content, is_error: event.isError || undefined }];
     }
   }

@@ -16,14 +16,14 @@ export class Transcript {
   ) {
     const { core, thread } = agent.run;
     this.prefix = prefixOf(agent);
-    this.history = opening ? new History(this.prefix.head, 0, agent.reads) : this.load();
+    this.history = opening ? new History(this.prefix.head, 0, agent) : this.load();
     this.close = core.log.listen({
       thread,
       event: (event) => {
         if (event.agent === agent.id && event.seq > this.history.seq) this.history.add(event);
       },
     });
-    if (opening) this.append({ type: 'stretch', prefix: this.prefix.id }, ...opening);
+    if (opening) this.append(this.stretch, ...opening);
   }
 
   append(...bodies: EventBody[]) {
@@ -33,8 +33,12 @@ export class Transcript {
 
   /** Begins a new stretch, which leaves all earlier thinking out. */
   dropThinking() {
-    this.append({ type: 'stretch', prefix: this.prefix.id });
+    this.append(this.stretch);
     this.history = this.load();
+  }
+
+  private get stretch(): EventBody {
+    return { type: 'stretch', prefix: this.prefix.id, length: this.prefix.head.length };
   }
 
   private load(): History {
@@ -45,8 +49,8 @@ export class Transcript {
     const stretch = events.findLast((event) => event.type === 'stretch');
     const unchanged = stretch?.prefix === this.prefix.id;
     const thinkingFrom = unchanged ? stretch.seq : (events.at(-1)?.seq ?? 0);
-    if (!unchanged) this.append({ type: 'stretch', prefix: this.prefix.id });
-    const history = new History(this.prefix.head, thinkingFrom, this.agent.reads);
+    if (!unchanged) this.append(this.stretch);
+    const history = new History(this.prefix.head, thinkingFrom, this.agent);
     for (const event of events) history.add(event);
     return history;
   }
@@ -54,6 +58,6 @@ export class Transcript {
   /** Replaces history up to the seq `saw`. The stretch is stated again, so that loading need not look further back. */
   replaceWith(summary: string, saw: number) {
     const tokensBefore = this.history.size.tokens;
-    this.append({ type: 'compacted', summary, tokensBefore, saw }, { type: 'stretch', prefix: this.prefix.id });
+    this.append({ type: 'compacted', summary, tokensBefore, saw }, this.stretch);
   }
 }

@@ -1,1 +1,32 @@
-export {};
+import { codeOf, messageOf, UsageError } from '../../lib/errors.ts';
+
+const SUBCOMMANDS: Record<string, (args: string[]) => Promise<number | undefined>> = {
+  run: async (args) => (await import('./run.ts')).run(args),
+  threads: async (args) => (await import('./threads.ts')).threads(args),
+};
+
+/** Gives the exit code, or nothing while a server runs. */
+async function main([first = '', ...rest]: string[]): Promise<number | undefined> {
+  const subcommand = Object.hasOwn(SUBCOMMANDS, first) ? SUBCOMMANDS[first] : undefined;
+  const args = process.argv.slice(2);
+  const flags = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined);
+  if (first === 'help' || flags.some((flag) => ['--help', '-h', '--version'].includes(flag))) {
+    const { HELP, VERSION } = await import('./help.ts');
+    console.log(flags.includes('--version') ? VERSION : HELP);
+    return 0;
+  }
+  return subcommand ? subcommand(rest) : (await import('./start.ts')).start(args, Object.keys(SUBCOMMANDS));
+}
+
+function fail(error: unknown): number {
+  const wrongUsage = error instanceof UsageError || codeOf(error)?.startsWith('ERR_PARSE_ARGS');
+  console.error(`rookery: ${messageOf(error)}${wrongUsage ? '\nSee rookery --help.' : ''}`);
+  return wrongUsage ? 2 : 1;
+}
+
+main(process.argv.slice(2))
+  .catch(fail)
+  .then((code) => {
+    // Kept-alive connections and idle workers must not hold the exit up, but unwritten output must.
+    if (code !== undefined) process.stdout.write('', () => process.exit(code));
+  });

@@ -16,7 +16,11 @@ const STOPS = {
   paused: 'Paused by the user.',
 };
 
-export class Busy extends UserError {}
+export class Busy extends UserError {
+  constructor(holder: string) {
+    super(`This thread is busy: it is held by ${holder}. Wait for it, or stop it.`);
+  }
+}
 
 /**
  * One driver a lane. A thread's turns run in its `main` lane, and each background agent has one of its own.
@@ -79,9 +83,14 @@ export class Lanes {
     for (const lease of allLeases(this.context.db)) this.confirm(lease);
   }
 
+  /** Stops this process's work so that it can be resumed. False if there is none. */
+  interruptAll(): boolean {
+    for (const controller of this.driven.keys()) controller.abort(new Suspension('interrupted', 'Rookery was stopped.'));
+    return this.driven.size > 0;
+  }
+
   async close() {
-    const closing = new Suspension('interrupted', 'Rookery was stopped.');
-    for (const controller of this.driven.keys()) controller.abort(closing);
+    this.interruptAll();
     await Promise.allSettled(this.driven.values());
     this.leave?.();
   }
@@ -95,7 +104,7 @@ export class Lanes {
     const lease = { thread, lane, holder: this.holder, label };
     while (!insertLease(db, lease)) {
       const holder = this.holderOf(thread, lane);
-      if (holder) throw new Busy(`This thread is busy: it is held by ${holder}. Wait for it, or stop it.`);
+      if (holder) throw new Busy(holder);
     }
     return lease;
   }

@@ -16,15 +16,17 @@ export interface Listener {
   /** Without it, every thread. */
   thread?: string;
   /** Called after the commit, in the order of the log, whichever process wrote the event. */
-  event?(event: ThreadEvent, thread: string, json: string): void;
+  event?(event: ThreadEvent, row: Row): void;
   /** Only what this process streams. */
   live?(update: LiveUpdate, thread: string, agent: string): void;
 }
 
-interface Row {
+export interface Row {
   id: number;
   thread: string;
   json: string;
+  /** This process wrote it. */
+  own?: boolean;
   event?: ThreadEvent;
 }
 
@@ -70,13 +72,13 @@ export class EventLog {
         const id = insertEvent(this.db, thread, event, json);
         state = applyToThread(state, event);
         this.project(state, event, id);
-        rows.push({ id, thread, json, event });
+        rows.push({ id, thread, json, event, own: true });
       }
       if (rows.length) saveThread(this.db, state);
       return state;
     });
     if (rows[0]?.id === this.cursor + 1) this.announce(rows);
-    else this.catchUp();
+    else this.catchUp(rows);
     return committed;
   }
 
@@ -110,9 +112,9 @@ export class EventLog {
   }
 
   /** Announces all that is committed and not yet announced. */
-  catchUp() {
+  catchUp(justWritten: Row[] = []) {
     for (let rows = rowsSince(this.db, this.cursor); rows.length; rows = rowsSince(this.db, this.cursor)) {
-      this.announce(rows);
+      this.announce(rows.map((row) => justWritten.find(({ id }) => id === row.id) ?? row));
     }
   }
 
@@ -144,7 +146,7 @@ export class EventLog {
     for (const listener of this.listeners) {
       if (!listener.event || (listener.thread ?? row.thread) !== row.thread) continue;
       row.event ??= JSON.parse(row.json) as ThreadEvent;
-      listener.event(row.event, row.thread, row.json);
+      listener.event(row.event, row);
     }
   }
 }

@@ -39,7 +39,7 @@ export interface Workspace {
   /** Takes the checkpoint now, to learn what it holds. */
   coverage(): Promise<Coverage>;
   aroundWrite<T>(path: string, write: () => Promise<T>, agent: string): Promise<T>;
-  aroundCommand<T>(command: (coverage: Coverage) => Promise<T>): Promise<T>;
+  aroundCommand<T>(command: () => Promise<T>): Promise<T>;
 }
 
 /** What the agents of one turn, or of one delegate, share. */

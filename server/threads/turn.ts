@@ -3,7 +3,6 @@ import { codeOf, messageOf } from '../../lib/errors.ts';
 import { type EventBody, MAIN } from '../../lib/events.ts';
 import { type Ending, Stop } from '../../lib/status.ts';
 import type { Budget } from '../agent/budget.ts';
-import type { Coverage } from '../safety/checkpoints/coverage.ts';
 import type { ChangeRecorder } from '../safety/checkpoints/recorder.ts';
 import { type Drive, newRun, type Run, type Workspace } from './run.ts';
 
@@ -62,7 +61,7 @@ function turnWorkspace({ core, thread, folder }: Drive, turn: number): Workspace
     root: folder,
     coverage: async () => (await recorder()).coverage(),
     aroundWrite: async (path, write) => (await recorder()).aroundWrite(path, write),
-    aroundCommand: async <T>(command: (coverage: Coverage) => Promise<T>) => (await recorder()).aroundCommand(command),
+    aroundCommand: async (command) => (await recorder()).aroundCommand(command),
     finish: async () => (await opened)?.finish() ?? [],
   };
 }

@@ -45,7 +45,7 @@ export async function runCalls(transcript: Transcript, calls: ToolCall[], allowa
 /** The one path: validate, authorize, checkpoint, execute. There is no result while an approval stays open. */
 async function runCall(agent: Agent, call: ToolCall, tool: Tool | undefined): Promise<ToolResult | undefined> {
   const { run, signal } = agent;
-  let stage: 'judging' | 'asking' | 'running' = 'judging';
+  let stage = 'judging' as 'judging' | 'asking' | 'running';
   try {
     signal.throwIfAborted();
     if (!tool) throw new UserError(`There is no tool called ${call.name}. Use: ${agent.tools.map(({ name }) => name).join(', ')}.`);
@@ -59,16 +59,16 @@ async function runCall(agent: Agent, call: ToolCall, tool: Tool | undefined): Pr
       return answer;
     });
     const output = (delta: string) => run.core.log.stream(run.thread, agent.id, { type: 'output', call: call.id, delta });
-    return await withCheckpoint(agent, accesses, async (coverage) => {
+    return await withCheckpoint(agent, accesses, async () => {
       signal.throwIfAborted();
       stage = 'running';
-      const result = tool.run(input, { agent, call: call.id, grant, output, ...(coverage && { coverage }) });
+      const result = tool.run(input, { agent, call: call.id, grant, output });
       return result instanceof Promise && tool.effect === 'reads' ? unlessStopped(result, signal) : result;
     });
   } catch (error) {
     if (!signal.aborted) return failure(messageOf(error));
-    if (stage !== 'judging' && stage !== 'running' && signal.reason instanceof Suspension) return;
-    return failure(stage === 'judging' || stage === 'asking' ? NOT_RUN : MAY_HAVE_RUN);
+    if (stage === 'asking' && signal.reason instanceof Suspension) return;
+    return failure(stage === 'running' ? MAY_HAVE_RUN : NOT_RUN);
   }
 }
 
@@ -81,12 +81,10 @@ function parseInput(tool: Tool, input: unknown) {
   return parseWith(tool.input, input, `The input for ${tool.name}`);
 }
 
-type Coverage = Awaited<ReturnType<Agent['run']['workspace']['coverage']>>;
-
-function withCheckpoint<T>({ run, id }: Agent, accesses: Access[], action: (coverage?: Coverage) => Promise<T>): Promise<T> {
+function withCheckpoint<T>({ run, id }: Agent, accesses: Access[], action: () => Promise<T>): Promise<T> {
   if (accesses.some(({ kind }) => kind === 'command' || kind === 'mcp')) return run.workspace.aroundCommand(action);
   const write = accesses.find((access) => access.kind === 'write');
-  return write ? run.workspace.aroundWrite(write.path, () => action(), id) : action();
+  return write ? run.workspace.aroundWrite(write.path, action, id) : action();
 }
 
 /** A read has nothing to clean up, so Stop does not wait for it. */

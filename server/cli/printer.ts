@@ -1,0 +1,88 @@
+import type { Outcome } from '../../lib/commands.ts';
+import { callsOf } from '../../lib/content.ts';
+import { describeCall } from '../../lib/describe-call.ts';
+import { MAIN, type ThreadEvent } from '../../lib/events.ts';
+import { formatCost, formatDuration, formatTokens, oneLine } from '../../lib/format.ts';
+import type { LiveUpdate } from '../../lib/live.ts';
+import type { Usage } from '../../lib/usage.ts';
+import { redact } from '../safety/redact.ts';
+
+const MARKS = { complete: '✓', partial: '~', failed: '✗' };
+
+/** Text from models and files must not steer the user's terminal. */
+const printable = (text: string) => redact(text).replace(/[^\P{Cc}\n\t]/gu, '');
+
+/** `rookery run` for people: the agent's words go to stdout as they stream, and what it does to stderr. */
+export class Printer {
+  private said = '';
+  private midLine = false;
+  private readonly helpers = new Map<string, string>();
+
+  live(update: LiveUpdate, agent: string) {
+    if (agent !== MAIN) return;
+    if (update.type === 'discard') this.endLine();
+    if (update.type !== 'text' || !update.delta) return;
+    process.stdout.write(printable(update.delta));
+    this.midLine = !update.delta.endsWith('\n');
+  }
+
+  event(event: ThreadEvent) {
+    if (event.agent === MAIN && event.type === 'assistant') {
+      this.endLine();
+      this.said += event.content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+    }
+    if (event.type === 'turn.started') this.said = '';
+    for (const line of event.agent === MAIN || event.type === 'retry' ? this.linesOf(event) : []) this.aside(line);
+  }
+
+  end({ status, text }: Outcome, usage: Usage) {
+    this.endLine();
+    const squeezed = (words: string) => words.replace(/\s/g, '');
+    if (status !== 'complete') console.error(printable(`${status}: ${text}`));
+    else if (!squeezed(this.said).endsWith(squeezed(text))) console.log(printable(text));
+    if (usage.inputTokens) {
+      this.aside(`${formatTokens(usage.inputTokens)} in · ${formatTokens(usage.outputTokens)} out · ${formatCost(usage.costUsd)}`);
+    }
+  }
+
+  private linesOf(event: ThreadEvent): string[] {
+    switch (event.type) {
+      case 'assistant':
+        return callsOf(event.content).map((call) => `⚙ ${Object.values(describeCall(call)).join('  ')}`);
+      case 'tool.result':
+        return event.isError ? [`✗ ${event.name}  ${oneLine(event.text, 200)}`] : [];
+      case 'helper.started':
+        this.helpers.set(event.helper.id, event.helper.description);
+        return event.helper.call ? [] : [`⚙ ${event.helper.kind}  ${event.helper.description}`];
+      case 'helper.ended': {
+        const { status, reason, unread, flags } = event.receipt;
+        const details = [...unread.map((file) => `unread: ${file.path} (${file.reason})`), ...flags].slice(0, 10);
+        return [`${MARKS[status]} ${this.helpers.get(event.id) ?? event.id}  ${status}. ${reason ?? ''}`, ...details.map((line) => `  ${line}`)];
+      }
+      case 'turn.started':
+        return event.forGoal ? ['◆ next turn of the goal'] : [];
+      case 'check.ran':
+        return [`${event.check.exitCode === 0 ? '✓' : '✗'} check  ${event.check.command}  exit ${event.check.exitCode ?? 'none'}`];
+      case 'audit':
+        return event.pass ? ['✓ audit'] : event.findings.map((finding) => `✗ audit  ${oneLine(finding, 200)}`);
+      case 'retry':
+        return [`↻ ${event.reason} Trying again in ${formatDuration(event.waitMs)}.`];
+      case 'compacted':
+        return [`· compacted ${formatTokens(event.tokensBefore)} tokens`];
+      case 'notice':
+        return event.isOutcome ? [] : [event.text];
+      default:
+        return [];
+    }
+  }
+
+  private aside(line: string) {
+    this.endLine();
+    console.error(process.stderr.isTTY && !process.env.NO_COLOR ? `\x1b[2m${printable(line)}\x1b[0m` : printable(line));
+  }
+
+  private endLine() {
+    if (this.midLine) process.stdout.write('\n');
+    this.midLine = false;
+  }
+}

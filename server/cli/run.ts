@@ -1,0 +1,82 @@
+import { findThread, listThreads } from '../../db/threads.ts';
+import { type Outcome, parseCommand } from '../../lib/commands.ts';
+import { UsageError } from '../../lib/errors.ts';
+import { MAIN } from '../../lib/events.ts';
+import { EXIT_CODES } from '../../lib/status.ts';
+import { addUsage, NO_USAGE } from '../../lib/usage.ts';
+import { type Core, openCore } from '../core.ts';
+import { rookeryHome } from '../paths.ts';
+import { redact } from '../safety/redact.ts';
+import { realFolder } from '../threads/manage.ts';
+import { submit } from '../threads/submit.ts';
+import { endingOf } from '../threads/turn.ts';
+import { goalJson, usageJson } from './json.ts';
+import { parseRunArgs, type RunArgs } from './run-args.ts';
+
+export async function run(argv: string[]): Promise<number> {
+  const args = await parseRunArgs(argv);
+  const folder = realFolder('.');
+  const core = openCore(rookeryHome(), 'rookery run');
+  const printer = args.json ? undefined : new (await import('./printer.ts')).Printer();
+  const usage = { main: NO_USAGE, helpers: NO_USAGE };
+  let thread: string | undefined;
+
+  const follow = (id: string) => {
+    thread = id;
+    core.log.catchUp();
+    core.log.listen({
+      thread,
+      event(event, { json, own }) {
+        if (!own) return;
+        const payer = event.agent === MAIN ? 'main' : 'helpers';
+        if (event.type === 'spend') usage[payer] = addUsage(usage[payer], event.usage);
+        if (printer) printer.event(event);
+        else process.stdout.write(`${json}\n`);
+      },
+      live: (update, _, agent) => printer?.live(update, agent),
+    });
+  };
+  interruptOnSignals(core);
+
+  let outcome: Outcome;
+  try {
+    const chosen = await chooseThread(core, folder, args);
+    if (chosen) follow(chosen);
+    const { text, flags } = args;
+    outcome = await (await submit(core, { folder, thread: chosen, text, flags, headless: true, onThread: follow })).done;
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    outcome = endingOf(error);
+  }
+
+  const { status, text, result } = outcome;
+  const goal = goalJson(thread === undefined ? null : findThread(core.db, thread)?.goal);
+  await core.close();
+  const totals = { main: usageJson(usage.main), helpers: usageJson(usage.helpers) };
+  if (printer) printer.end(outcome, addUsage(usage.main, usage.helpers));
+  else console.log(redact(JSON.stringify({ type: 'result', thread: thread ?? null, status, text, goal, usage: totals, ...result })));
+  return EXIT_CODES[status];
+}
+
+async function chooseThread(core: Core, folder: string, args: RunArgs): Promise<string | undefined> {
+  const latest = () => listThreads(core.db, { folder, limit: 1 })[0]?.id;
+  if (args.thread !== undefined) return core.log.thread(args.thread).id;
+  if (args.continue) return latest();
+  const typed = parseCommand(args.text);
+  if (args.new || !typed) return;
+  const { findCommand } = await import('../commands/find.ts');
+  const { threadFor } = await findCommand(core, folder, typed.name);
+  return threadFor ? (await threadFor(core, folder, typed.args))?.id : latest();
+}
+
+/** The first signal stops the work in good order. A second ends the process. */
+function interruptOnSignals(core: Core) {
+  let asked = false;
+  const interrupt = () => {
+    if (asked || !core.lanes.interruptAll()) process.exit(EXIT_CODES.interrupted);
+    asked = true;
+  };
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
+  // Nobody reads the output any more, as after `| head`.
+  process.stdout.on('error', () => core.lanes.interruptAll());
+}

@@ -1,0 +1,25 @@
+import { parseArgs } from 'node:util';
+import { listThreads } from '../../db/threads.ts';
+import { summarize } from '../../lib/thread.ts';
+import { describeThreads } from '../commands/threads.ts';
+import { openCore } from '../core.ts';
+import { rookeryHome } from '../paths.ts';
+import { realFolder } from '../threads/manage.ts';
+import { goalJson } from './json.ts';
+
+export async function threads(args: string[]): Promise<number> {
+  const { values } = parseArgs({ args, options: { json: { type: 'boolean' } } });
+  const core = openCore(rookeryHome(), 'rookery threads');
+  const found = listThreads(core.db, { folder: realFolder('.') });
+  await core.close();
+  if (!values.json) {
+    console.log(describeThreads(found));
+    return 0;
+  }
+  const entries = found.map((thread) => {
+    const { id, title, status } = summarize(thread);
+    return { id, title, status: status === 'waiting' ? 'blocked' : status, goal: goalJson(thread.goal) };
+  });
+  console.log(JSON.stringify({ threads: entries }));
+  return 0;
+}

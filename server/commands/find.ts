@@ -1,0 +1,21 @@
+import { UsageError } from '../../lib/errors.ts';
+import type { Core } from '../core.ts';
+import type { Command } from './command.ts';
+import { COMMANDS } from './table.ts';
+
+/** Every command that works in a folder. */
+export async function commandsIn(_core: Core, _folder: string): Promise<Command[]> {
+  return COMMANDS;
+}
+
+export async function findCommand(core: Core, folder: string, name: string): Promise<Command> {
+  const isCalled = (command: Command) => command.name === name || command.aliases.includes(name);
+  const builtIn = COMMANDS.find(isCalled);
+  if (builtIn) return builtIn;
+  const commands = await commandsIn(core, folder);
+  const found = commands.find(isCalled);
+  if (found) return found;
+  const { nearest } = await import('../../lib/nearest.ts');
+  const guess = nearest(name, commands.flatMap((command) => [command.name, ...command.aliases]));
+  throw new UsageError(`There is no command /${name}. ${guess ? `Did you mean /${guess}?` : '/help lists them.'}`);
+}

@@ -1,0 +1,125 @@
+// The one table of commands. Handlers load on first use.
+import { EFFORTS, MODES } from '../../lib/options.ts';
+import type { Command } from './command.ts';
+
+const goals = () => import('../goals/command.ts');
+const options = () => import('./options.ts');
+const threads = () => import('./threads.ts');
+const reports = () => import('./reports.ts');
+
+export const COMMANDS: Command[] = [
+  {
+    name: 'goal',
+    aliases: [],
+    usage: '[--check COMMAND] [--turns N] [--cost USD] [--minutes N] OBJECTIVE | status | pause | resume | clear',
+    help: 'Pursue an objective, unattended, until an audit passes',
+    run: async (context) => (await goals()).goalCommand(context),
+    threadFor: async (...args) => (await goals()).threadForGoal(...args),
+  },
+  {
+    name: 'mode',
+    aliases: [],
+    usage: `[${MODES.join(' | ')}]`,
+    help: 'Show or set what the agent may do unasked',
+    run: async (context) => (await options()).mode(context),
+  },
+  {
+    name: 'model',
+    aliases: [],
+    usage: '[ID]',
+    help: "List the models, or set this thread's",
+    run: async (context) => (await options()).model(context),
+  },
+  {
+    name: 'agents',
+    aliases: [],
+    usage: '[auto | inherit | ID]',
+    help: 'Show or set the model that helpers run on',
+    run: async (context) => (await options()).agents(context),
+  },
+  {
+    name: 'effort',
+    aliases: [],
+    usage: `[${EFFORTS.join(' | ')}]`,
+    help: 'Show or set how hard the agent thinks and how widely it fans out',
+    run: async (context) => (await options()).effort(context),
+  },
+  {
+    name: 'status',
+    aliases: [],
+    usage: '',
+    help: "Show this thread's state and options",
+    run: async (context) => (await reports()).status(context),
+  },
+  {
+    name: 'cost',
+    aliases: ['usage'],
+    usage: '',
+    help: 'Show what this thread and the last 30 days cost',
+    run: async (context) => (await reports()).cost(context),
+  },
+  {
+    name: 'context',
+    aliases: [],
+    usage: '',
+    help: 'Show what fills the context window',
+    run: async (context) => (await import('./context.ts')).showContext(context),
+  },
+  {
+    name: 'compact',
+    aliases: [],
+    usage: '[FOCUS]',
+    help: 'Replace the history with a summary; the page keeps all of it',
+    run: async (context) => (await import('./context.ts')).compactNow(context),
+  },
+  {
+    name: 'stop',
+    aliases: [],
+    usage: '',
+    help: "Stop this thread's turn, in whichever process runs it",
+    run: async (context) => (await threads()).stop(context),
+  },
+  {
+    name: 'new',
+    aliases: ['clear'],
+    usage: '',
+    help: 'Start a new thread',
+    run: async (context) => (await threads()).startNew(context),
+    threadFor: () => undefined,
+  },
+  {
+    name: 'threads',
+    aliases: ['resume'],
+    usage: '',
+    help: "List this folder's threads",
+    run: async (context) => (await threads()).list(context),
+  },
+  {
+    name: 'rename',
+    aliases: [],
+    usage: 'TITLE',
+    help: 'Rename this thread',
+    run: async (context) => (await threads()).rename(context),
+  },
+  {
+    name: 'fork',
+    aliases: [],
+    usage: '',
+    help: 'Go on in a copy of this thread',
+    run: async (context) => (await threads()).fork(context),
+  },
+  {
+    name: 'export',
+    aliases: [],
+    usage: '[markdown | json]',
+    help: 'Save this thread as a file',
+    run: async (context) => (await import('./export.ts')).exportThread(context),
+  },
+  {
+    name: 'help',
+    aliases: [],
+    usage: '[COMMAND]',
+    help: 'List the commands',
+    run: async (context) => (await import('./help.ts')).help(context),
+  },
+];

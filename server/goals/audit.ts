@@ -1,0 +1,75 @@
+import { MAIN } from '../../lib/events.ts';
+import { type CheckRun, type Goal, goalCost, type Proof } from '../../lib/goal.ts';
+import type { Verdict } from '../../lib/helpers.ts';
+import { Stop } from '../../lib/status.ts';
+import type { Agent, GoalReport } from '../agent/agent.ts';
+import { chooseModel } from '../helpers/choose-model.ts';
+import { runHelper } from '../helpers/run-helper.ts';
+import { auditorBrief, describeCheck } from './briefs.ts';
+import { changesSince } from './changes.ts';
+import { runCheck } from './check.ts';
+import { goalOf } from './state.ts';
+import { suspectChanges } from './tampering.ts';
+
+export type Audited = { proof: Proof } | { findings: string[] };
+
+/** Tests the agent's claim to be done: the check first, since it is free, and then a fresh auditor. */
+export async function audit(worker: Agent, report: GoalReport): Promise<Audited> {
+  const { run } = worker;
+  const { log } = run.core;
+  const goal = goalOf(run);
+  const main = { thread: run.thread, agent: MAIN };
+  const [start] = log.find({ ...main, types: ['goal.started'], last: 1 });
+  const sinceStart = log.find({ ...main, types: ['user', 'check.ran'], after: start?.seq });
+  const earlier = sinceStart.flatMap((event) => (event.type === 'check.ran' ? [event.check] : []));
+  const conclude = (verdict: Verdict) => {
+    log.append(run.thread, MAIN, { type: 'audit', ...verdict });
+    return verdict;
+  };
+
+  const chosen = chooseCheck(goal, report, earlier);
+  const ran = chosen && (await runCheck(worker, chosen));
+  if (ran?.refused && ran.proposedBy === 'user') {
+    throw new Stop('blocked', `Your check could not run in ${worker.mode()} mode. Change the mode first.`);
+  }
+  if (ran && ran.exitCode !== 0) return conclude({ pass: false, findings: [describeCheck(ran)] });
+
+  const check = ran ? { command: ran.command, proposedBy: ran.proposedBy, exitCode: ran.exitCode, output: ran.output } : null;
+  const model = await chooseModel(run, 'auditor', worker.model);
+  const files = await changesSince(run, goal.firstTurn, model);
+  const abandoned = new Set(earlier.map(({ command }) => command).filter((command) => command !== check?.command));
+  const prompt = auditorBrief({
+    objective: goal.objective,
+    steering: sinceStart.flatMap((event) => (event.type === 'user' ? [event.text] : [])),
+    claim: report.summary,
+    check,
+    files,
+    warnings: [
+      ...suspectChanges(files, check?.command),
+      ...[...abandoned].map((command) => `The check was changed: it used to be \`${command}\`.`),
+    ],
+  });
+  const { conclusion, answer, stop } = await runHelper(run, { kind: 'auditor', description: 'audit the goal', prompt, model });
+  // The provider's failure says nothing of the work.
+  if (stop) throw stop;
+
+  const { pass, findings } = conclude(explained(conclusion?.verdict, answer));
+  if (!pass) return { findings };
+  const paid = goalOf(run);
+  const paths = files.map(({ path }) => path);
+  return { proof: { summary: report.summary, check, findings, files: paths, turns: paid.turns, costUsd: goalCost(paid) } };
+}
+
+/** Leaving `check` out does not shake off one that has already run. */
+function chooseCheck(goal: Goal, report: GoalReport, earlier: CheckRun[]) {
+  if (goal.check) return { command: goal.check, proposedBy: 'user' as const };
+  const command = report.check?.trim() || earlier.findLast(({ exitCode }) => exitCode !== null)?.command;
+  return command ? { command, proposedBy: 'agent' as const } : undefined;
+}
+
+/** No verdict is not a pass, and a failure always says something. */
+export function explained(verdict: Verdict | undefined, answer: string): Verdict {
+  if (verdict?.pass || verdict?.findings.length) return verdict;
+  const problem = verdict ? 'The reviewer failed the work without listing findings.' : 'The reviewer gave no verdict, which is not a pass.';
+  return { pass: false, findings: [answer.trim() ? `${problem} It said: ${answer}` : problem] };
+}

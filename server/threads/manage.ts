@@ -1,0 +1,51 @@
+import { realpathSync, statSync } from 'node:fs';
+import { writeLock } from '../../db/open.ts';
+import { removeThread, saveThread } from '../../db/threads.ts';
+import { UserError } from '../../lib/errors.ts';
+import { type EventBody, MAIN } from '../../lib/events.ts';
+import type { ThreadOptions } from '../../lib/options.ts';
+import { newThread, type Thread } from '../../lib/thread.ts';
+import type { Core } from '../core.ts';
+import { newId } from '../ids.ts';
+import { Busy } from './lanes.ts';
+
+/** What a fork takes along: the conversation, and not the state of work in progress. */
+const FORKED: EventBody['type'][] = [
+  ...(['user', 'note', 'assistant', 'tool.result', 'stretch', 'compacted', 'spend', 'command', 'notice'] as const),
+  ...(['helper.started', 'helper.ended', 'check.ran', 'audit'] as const),
+];
+
+/** A folder is known by its real path. */
+export function realFolder(path: string): string {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`There is no folder at ${path}.`);
+  return realpathSync.native(path);
+}
+
+export function defaultOptions({ settings }: Core): ThreadOptions {
+  const { effort, agents } = settings.get();
+  return { mode: 'default', model: null, effort, agents, persona: null };
+}
+
+export function createThread(core: Core, folder: string, options: Partial<ThreadOptions> = {}): Thread {
+  const thread = newThread({ id: newId(), folder, options: { ...defaultOptions(core), ...options }, updatedAt: Date.now() });
+  saveThread(core.db, thread);
+  return thread;
+}
+
+export function forkThread(core: Core, id: string): Thread {
+  assertIdle(core, id, [MAIN]);
+  const { folder, options, title, seq, context } = core.log.thread(id);
+  const fork = { ...newThread({ id: newId(), folder, options, updatedAt: Date.now() }), seq, context };
+  core.log.copy(fork, core.log.find({ thread: id, types: FORKED, before: seq + 1 }));
+  return core.log.append(fork.id, MAIN, { type: 'renamed', title: `${title} (fork)` });
+}
+
+export function deleteThread(core: Core, id: string) {
+  assertIdle(core, id, core.lanes.busy(id));
+  writeLock(core.db)(() => removeThread(core.db, id));
+}
+
+export function assertIdle({ lanes }: Core, thread: string, needed: string[]) {
+  const holder = needed.map((lane) => lanes.holderOf(thread, lane)).find(Boolean);
+  if (holder) throw new Busy(holder);
+}

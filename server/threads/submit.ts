@@ -1,0 +1,127 @@
+import { type Outcome, type PageAction, parseCommand } from '../../lib/commands.ts';
+import type { MediaBlock } from '../../lib/content.ts';
+import { UsageError, UserError } from '../../lib/errors.ts';
+import { MAIN } from '../../lib/events.ts';
+import type { ThreadOptions } from '../../lib/options.ts';
+import type { Thread } from '../../lib/thread.ts';
+import type { CommandContext } from '../commands/command.ts';
+import type { Core } from '../core.ts';
+import { newId } from '../ids.ts';
+import { driveThread, plainTurn } from './converse.ts';
+import { assertIdle, createThread, defaultOptions } from './manage.ts';
+import type { Origin } from './run.ts';
+import { endingOf } from './turn.ts';
+
+const MAX_MESSAGE = 400_000;
+
+export interface Input {
+  /** A real path. */
+  folder: string;
+  /** Without it, a thread is made when one is needed, with `options`. */
+  thread?: string | undefined;
+  options?: Partial<ThreadOptions> | undefined;
+  /** Options for this work only. */
+  flags?: Partial<ThreadOptions>;
+  headless: boolean;
+  text: string;
+  media?: MediaBlock[];
+  /** Called when a thread has been made, before its first event. */
+  onThread?(id: string): void;
+}
+
+export interface Submitted {
+  thread: string | undefined;
+  page?: PageAction | undefined;
+  /** Settles when the work has ended. It never rejects. */
+  done: Promise<Outcome>;
+}
+
+/** Takes a prompt or a slash command from either front door, and resolves once it is committed. */
+export async function submit(core: Core, input: Input): Promise<Submitted> {
+  const { folder, text, headless, flags = {} } = input;
+  if (!text.trim() && !input.media?.length) throw new UsageError('There is nothing to send.');
+  if (text.length > MAX_MESSAGE) {
+    throw new UserError('A message can have 400,000 characters. Save the text as a file, and name the file.');
+  }
+  core.lanes.recover();
+  const current = input.thread === undefined ? undefined : core.log.thread(input.thread);
+  if (current && current.folder !== folder) throw new UserError(`Thread ${current.id} belongs to another folder.`);
+
+  let thread = current?.id;
+  const origin = (): Origin => {
+    if (!thread) {
+      thread = createThread(core, folder, input.options).id;
+      input.onThread?.(thread);
+    }
+    return { core, thread, folder, headless, flags };
+  };
+  const typed = parseCommand(text);
+  const started = typed ? await runCommand(core, input, typed, current, origin) : await prompt(origin(), input);
+  return { ...started, thread };
+}
+
+async function prompt(origin: Origin, { text, media }: Input) {
+  const { core, thread, headless } = origin;
+  const message = { text, ...(media?.length && { media }) };
+  const { goal, approvals } = core.log.thread(thread);
+  const answersGoal = !headless && goal?.status === 'blocked' && !approvals.length;
+  const goals = answersGoal && (await import('../goals/command.ts'));
+
+  if (!headless && core.lanes.holderOf(thread, MAIN)) {
+    core.log.append(thread, MAIN, { type: 'queued', id: newId(), ...message });
+    return { done: Promise.resolve<Outcome>({ status: 'complete', text: 'Queued.' }) };
+  }
+  const said = { type: 'user' as const, ...message };
+  const working = goals ? goals.resumeGoal(origin, goal, { said }) : driveThread(origin, (drive) => plainTurn(drive, [said]));
+  return { done: working.catch((error) => reportFailure(origin, error)) };
+}
+
+async function runCommand(
+  core: Core,
+  { folder, text, headless, options, flags }: Input,
+  { name, args }: { name: string; args: string },
+  current: Thread | undefined,
+  origin: () => Origin,
+) {
+  const { findCommand } = await import('../commands/find.ts');
+  const command = await findCommand(core, folder, name);
+  let opened: Origin | undefined;
+  const context: CommandContext = {
+    core,
+    folder,
+    headless,
+    args,
+    current,
+    options: { ...(current?.options ?? { ...defaultOptions(core), ...options }), ...flags },
+    open() {
+      if (!opened) core.log.append(origin().thread, MAIN, { type: 'command', text: text.trim() });
+      opened ??= origin();
+      return opened;
+    },
+    claim() {
+      if (current) assertIdle(core, current.id, [MAIN]);
+      return context.open();
+    },
+  };
+
+  const outcome = await command.run(context);
+  if ('working' in outcome) return { done: outcome.working.catch((error) => reportFailure(origin(), error)) };
+  // A script that only asks, such as for a goal's status, leaves the thread as it was.
+  if (!outcome.shown && (opened || !headless)) {
+    const level = outcome.status === 'complete' ? 'info' : 'warning';
+    core.log.append(context.open().thread, MAIN, { type: 'notice', level, text: outcome.text, isOutcome: true });
+  }
+  return { done: Promise.resolve(outcome), page: outcome.page };
+}
+
+/** For a failure that the work could not record itself. */
+export function reportFailure({ core, thread }: Origin, error: unknown): Outcome {
+  const ending = endingOf(error);
+  try {
+    core.log.append(thread, MAIN, { type: 'notice', level: 'error', text: ending.text, isOutcome: true });
+  } catch {
+    // The log itself may be what failed.
+    console.error(ending.text);
+  }
+  return ending;
+}

@@ -1,0 +1,10 @@
+import { bash } from './bash.ts';
+import { edit } from './edit.ts';
+import { globTool } from './glob.ts';
+import { grepTool } from './grep.ts';
+import { readTool } from './read.ts';
+import type { Tool } from './tool.ts';
+import { write } from './write.ts';
+
+export const READING_TOOLS: Tool[] = [readTool, globTool, grepTool];
+export const WORKING_TOOLS: Tool[] = [...READING_TOOLS, write, edit, bash];
