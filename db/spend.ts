@@ -69,7 +69,8 @@ export function usageReport(db: Db, { since = 0, thread }: { since?: number; thr
   });
   const by = (name: 'day' | 'folder' | 'model' | 'tag') => {
     const groups = new Map<string, UsageGroup>();
-    for (const cell of cells) groups.set(cell.keys[name], add(groups.get(cell.keys[name]) ?? empty(cell.keys[name]), cell));
+    for (const cell of cells)
+      groups.set(cell.keys[name], add(groups.get(cell.keys[name]) ?? empty(cell.keys[name]), cell));
     return [...groups.values()].sort((a, b) => a.key.localeCompare(b.key));
   };
   const saved = db

@@ -83,7 +83,13 @@ type TurnEvent =
 
 type GoalEvent =
   | { type: 'goal.started'; objective: string; check: string | null; allowance: GoalBudget }
-  | { type: 'goal.status'; status: Status | 'running'; reason: string; terms?: Pick<Goal, 'allowance' | 'budget' | 'check'>; proof?: Proof }
+  | {
+      type: 'goal.status';
+      status: Status | 'running';
+      reason: string;
+      terms?: Pick<Goal, 'allowance' | 'budget' | 'check'>;
+      proof?: Proof;
+    }
   | { type: 'goal.cleared' }
   | { type: 'checklist'; items: ChecklistItem[] }
   /** A `trial` is the one run at a goal's start. */

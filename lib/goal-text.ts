@@ -8,7 +8,9 @@ export function describeProof({ summary, check, findings, files, turns, costUsd 
   return [
     summary,
     '',
-    check ? `Check: \`${check.command}\` exited ${check.exitCode}.` : 'No check: the work was reviewed, and nothing was run.',
+    check
+      ? `Check: \`${check.command}\` exited ${check.exitCode}.`
+      : 'No check: the work was reviewed, and nothing was run.',
     'Audit: passed.',
     ...findings.map((finding) => `- ${finding}`),
     files.length ? `Files changed: ${files.slice(0, FILES_NAMED).join(', ')}${more}.` : 'No file was changed.',

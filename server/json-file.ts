@@ -38,7 +38,9 @@ export class JsonFile<Value> {
     } catch (error) {
       // The parser's message quotes the text around the fault, which could be a key.
       const position = /position \d+/.exec(messageOf(error));
-      throw new UserError(`${this.path} is not valid JSON${position ? ` at ${position[0]}` : ''}. Mend it or remove it.`);
+      throw new UserError(
+        `${this.path} is not valid JSON${position ? ` at ${position[0]}` : ''}. Mend it or remove it.`,
+      );
     }
   }
 }

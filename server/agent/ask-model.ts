@@ -37,7 +37,8 @@ export async function askModel(agent: Agent, body: Buffer, { quiet = false } = {
   for (let attempt = 1; ; attempt++) {
     signal.throwIfAborted();
     const usage: ReportedUsage = {};
-    const backoffMs = 1000 * firstRetrySeconds * Math.min(2 ** (attempt - 1), LONGEST_BACKOFF) * (1 - Math.random() / 4);
+    const backoffMs =
+      1000 * firstRetrySeconds * Math.min(2 ** (attempt - 1), LONGEST_BACKOFF) * (1 - Math.random() / 4);
     const waitFor = (fault: Fault) => ('retryAfterMs' in fault ? fault.retryAfterMs : undefined) ?? backoffMs;
     const send = () => {
       run.budget.check(agent);
@@ -82,7 +83,10 @@ async function throwIfLasting({ model, run }: Agent, fault: Fault) {
     case 'stale-thinking':
       throw new HistoryRefused(fault);
     case 'spend':
-      throw new Stop('limit', `The provider's spend limit is reached (${fault.reason}). Raise it, or wait for it to reset.`);
+      throw new Stop(
+        'limit',
+        `The provider's spend limit is reached (${fault.reason}). Raise it, or wait for it to reset.`,
+      );
     case 'credentials': {
       const problem = models.endpoints.ready() ? `The API key was refused (${fault.reason})` : 'There is no API key';
       throw new Stop('error', `${problem}. Set ANTHROPIC_API_KEY, or enter a key in the page.`);
@@ -97,5 +101,8 @@ async function throwIfLasting({ model, run }: Agent, fault: Fault) {
 
 function gaveUp(fault: Fault, attempts: number, waitMs: number): Stop {
   const tried = attempts === 1 ? `asked for a wait of ${formatDuration(waitMs)}` : `failed ${attempts} times`;
-  return new Stop(fault.kind === 'rate' ? 'limit' : 'error', `The provider ${tried} (${fault.reason}). Try again later.`);
+  return new Stop(
+    fault.kind === 'rate' ? 'limit' : 'error',
+    `The provider ${tried} (${fault.reason}). Try again later.`,
+  );
 }

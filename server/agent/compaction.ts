@@ -33,7 +33,9 @@ export async function compact(transcript: Transcript, { overflowed = false, focu
   const { agent, history } = transcript;
   const saw = history.seq;
   const request = focus ? `${instruction}\nThe user asks you to focus on: ${focus}` : instruction;
-  const inPlace = overflowed ? undefined : await summarize(transcript, (parameters) => history.request(parameters, request));
+  const inPlace = overflowed
+    ? undefined
+    : await summarize(transcript, (parameters) => history.request(parameters, request));
   const summary = inPlace ?? (await summarizeDigest(transcript, request));
   const { goal } = agent.run.core.log.thread(agent.run.thread);
   const parts = [
@@ -64,7 +66,10 @@ async function summarizeDigest(transcript: Transcript, request: string): Promise
   const { id, run } = transcript.agent;
   const own = { thread: run.thread, agent: id };
   const [earlier] = run.core.log.find({ ...own, types: ['compacted'], last: 1 });
-  const digest = run.core.log.find({ ...own, after: earlier?.saw }).flatMap(digestOf).join('\n\n');
+  const digest = run.core.log
+    .find({ ...own, after: earlier?.saw })
+    .flatMap(digestOf)
+    .join('\n\n');
   let room = Math.min(digest.length, 2 * thresholdOf(transcript.agent));
   for (let attempt = 0; attempt < DIGEST_ATTEMPTS; attempt++, room /= 3) {
     const [start, end] = [digest.slice(0, room / 4), digest.slice((-3 * room) / 4)];
@@ -73,7 +78,10 @@ async function summarizeDigest(transcript: Transcript, request: string): Promise
     const summary = await summarize(transcript, (parameters) => Buffer.from(toJson({ ...parameters, messages })));
     if (summary) return summary;
   }
-  throw new Stop('error', 'The conversation could not be summarised. Nothing was lost: try /compact again, or another model.');
+  throw new Stop(
+    'error',
+    'The conversation could not be summarised. Nothing was lost: try /compact again, or another model.',
+  );
 }
 
 function digestOf(event: ThreadEvent): string[] {
@@ -84,7 +92,9 @@ function digestOf(event: ThreadEvent): string[] {
     case 'note':
       return [`[${event.type}] ${clip(event.text, 20_000)}`];
     case 'assistant': {
-      const calls = callsOf(event.content).map(({ name, input }) => `[call ${name}] ${clip(JSON.stringify(input), 1000)}`);
+      const calls = callsOf(event.content).map(
+        ({ name, input }) => `[call ${name}] ${clip(JSON.stringify(input), 1000)}`,
+      );
       return [`[you] ${textOf(event.content)}`, ...calls];
     }
     case 'tool.result':

@@ -102,7 +102,8 @@ export class History {
   }
 
   private addReply({ content, saw, seq }: EventOf<'assistant'>) {
-    const kept = seq > this.thinkingFrom ? content : content.filter(({ type }) => type === 'text' || type === 'tool_use');
+    const kept =
+      seq > this.thinkingFrom ? content : content.filter(({ type }) => type === 'text' || type === 'tool_use');
     if (!kept.length) return;
     this.body.add(this.userMessage(this.pending.filter((event) => event.seq <= saw)));
     this.pending = this.pending.filter((event) => event.seq > saw);
@@ -130,7 +131,10 @@ export class History {
       if (event.type === 'tool.result') return this.calls.findIndex(({ id }) => id === event.call);
       return this.calls.length + (event.type === 'note' && event.topic ? 0 : 1);
     };
-    return { role: 'user', content: events.toSorted((a, b) => rank(a) - rank(b)).flatMap((event) => blocksOf(event, this.agent.model)) };
+    return {
+      role: 'user',
+      content: events.toSorted((a, b) => rank(a) - rank(b)).flatMap((event) => blocksOf(event, this.agent.model)),
+    };
   }
 }
 
@@ -139,7 +143,9 @@ const fromHarness = (text: string) => ({ type: 'text', text: `<harness>\n${text}
 /** A thread can move to a model that cannot see what an earlier one was shown. */
 const mediaFor = ({ images, pdf }: Model, media: MediaBlock[] = []) =>
   media.map((block) =>
-    (block.type === 'image' ? images : pdf) ? block : { type: 'text', text: `[This model cannot take the ${block.type} here.]` },
+    (block.type === 'image' ? images : pdf)
+      ? block
+      : { type: 'text', text: `[This model cannot take the ${block.type} here.]` },
   );
 
 function blocksOf(event: Said, model: Model): object[] {

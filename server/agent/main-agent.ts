@@ -5,8 +5,8 @@ import { goalReport } from '../tools/goal-report.ts';
 import { WORKING_TOOLS } from '../tools/sets.ts';
 import { task } from '../tools/task.ts';
 import type { Agent } from './agent.ts';
-import { systemPrompt } from './system-prompt.ts';
 import prompt from './prompts/main.md';
+import { systemPrompt } from './system-prompt.ts';
 
 /** Its system prompt and tools must be the same bytes from turn to turn, or the cache and earlier thinking are lost. */
 export async function mainAgent(run: Run): Promise<Agent> {

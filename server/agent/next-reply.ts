@@ -54,7 +54,10 @@ export async function nextReply(transcript: Transcript, prepare: () => void): Pr
     transcript.append(reply.spend);
     run.core.log.stream(run.thread, agent.id, { type: 'discard' });
     if (reply.stopReason === 'model_context_window_exceeded') {
-      await mend('too-long', new Stop('error', "The reply does not fit in the model's context window, even after compacting."));
+      await mend(
+        'too-long',
+        new Stop('error', "The reply does not fit in the model's context window, even after compacting."),
+      );
     } else if (reply.stopReason === 'max_tokens') {
       if (maxTokens === model.maxOutput) transcript.append({ type: 'note', text: SMALLER_CALLS });
       maxTokens = Math.min(model.maxOutput, maxTokens * 2);
@@ -67,7 +70,10 @@ export async function nextReply(transcript: Transcript, prepare: () => void): Pr
     const reason = `The reply was unusable (${reply.stopReason}).`;
     if (discards < MAX_DISCARDS) transcript.append({ type: 'retry', attempt: discards, waitMs: 0, reason });
   }
-  throw new Stop('error', `The model gave ${MAX_DISCARDS} unusable replies in a row. Ask for the work in smaller pieces.`);
+  throw new Stop(
+    'error',
+    `The model gave ${MAX_DISCARDS} unusable replies in a row. Ask for the work in smaller pieces.`,
+  );
 }
 
 /** `tool_use` is the only reason to run tools: under any other, a call may be cut short and still parse. */

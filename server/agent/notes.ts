@@ -27,10 +27,14 @@ export function standingNotes({ agent, history }: Transcript, cap: string | unde
     has('bash') && MODE_NOTES[agent.mode()],
     agent.kind === 'main' && EFFORT_NOTES[agent.run.options().effort],
   ];
-  const ending = has('verdict') ? 'Call verdict now, and fail what you could not confirm.' : 'Answer now, with no tool call.';
+  const ending = has('verdict')
+    ? 'Call verdict now, and fail what you could not confirm.'
+    : 'Answer now, with no tool call.';
   const notes = {
     setting: setting.filter(Boolean).join(' '),
-    cap: cap && `You have reached your cap of ${cap}, and this is your last step. ${ending} Say what you have and what is left undone.`,
+    cap:
+      cap &&
+      `You have reached your cap of ${cap}, and this is your last step. ${ending} Say what you have and what is left undone.`,
   };
   return Object.entries(notes).flatMap(([topic, text]) =>
     text && history.topics.get(topic) !== text ? [{ type: 'note', topic, text }] : [],

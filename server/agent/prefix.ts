@@ -18,7 +18,8 @@ export function prefixOf({ tools, system, model, run }: Agent): { head: string; 
 
 export function definitionOf(tool: Tool): string {
   const { name, description } = tool;
-  const definition = definitions.get(tool) ?? toJson({ name, description, input_schema: tool.jsonSchema ?? schemaOf(tool) });
+  const definition =
+    definitions.get(tool) ?? toJson({ name, description, input_schema: tool.jsonSchema ?? schemaOf(tool) });
   definitions.set(tool, definition);
   return definition;
 }

@@ -41,7 +41,9 @@ export class Printer {
     if (status !== 'complete') console.error(printable(`${status}: ${text}`));
     else if (!squeezed(this.said).endsWith(squeezed(text))) console.log(printable(text));
     if (usage.inputTokens) {
-      this.aside(`${formatTokens(usage.inputTokens)} in · ${formatTokens(usage.outputTokens)} out · ${formatCost(usage.costUsd)}`);
+      this.aside(
+        `${formatTokens(usage.inputTokens)} in · ${formatTokens(usage.outputTokens)} out · ${formatCost(usage.costUsd)}`,
+      );
     }
   }
 
@@ -57,12 +59,17 @@ export class Printer {
       case 'helper.ended': {
         const { status, reason, unread, flags } = event.receipt;
         const details = [...unread.map((file) => `unread: ${file.path} (${file.reason})`), ...flags].slice(0, 10);
-        return [`${MARKS[status]} ${this.helpers.get(event.id) ?? event.id}  ${status}. ${reason ?? ''}`, ...details.map((line) => `  ${line}`)];
+        return [
+          `${MARKS[status]} ${this.helpers.get(event.id) ?? event.id}  ${status}. ${reason ?? ''}`,
+          ...details.map((line) => `  ${line}`),
+        ];
       }
       case 'turn.started':
         return event.forGoal ? ['◆ next turn of the goal'] : [];
       case 'check.ran':
-        return [`${event.check.exitCode === 0 ? '✓' : '✗'} check  ${event.check.command}  exit ${event.check.exitCode ?? 'none'}`];
+        return [
+          `${event.check.exitCode === 0 ? '✓' : '✗'} check  ${event.check.command}  exit ${event.check.exitCode ?? 'none'}`,
+        ];
       case 'audit':
         return event.pass ? ['✓ audit'] : event.findings.map((finding) => `✗ audit  ${oneLine(finding, 200)}`);
       case 'retry':

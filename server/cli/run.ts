@@ -43,7 +43,8 @@ export async function run(argv: string[]): Promise<number> {
     const chosen = await chooseThread(core, folder, args);
     if (chosen) follow(chosen);
     const { text, flags } = args;
-    outcome = await (await submit(core, { folder, thread: chosen, text, flags, headless: true, onThread: follow })).done;
+    outcome = await (await submit(core, { folder, thread: chosen, text, flags, headless: true, onThread: follow }))
+      .done;
   } catch (error) {
     if (error instanceof UsageError) throw error;
     outcome = endingOf(error);
@@ -54,7 +55,10 @@ export async function run(argv: string[]): Promise<number> {
   await core.close();
   const totals = { main: usageJson(usage.main), helpers: usageJson(usage.helpers) };
   if (printer) printer.end(outcome, addUsage(usage.main, usage.helpers));
-  else console.log(redact(JSON.stringify({ type: 'result', thread: thread ?? null, status, text, goal, usage: totals, ...result })));
+  else
+    console.log(
+      redact(JSON.stringify({ type: 'result', thread: thread ?? null, status, text, goal, usage: totals, ...result })),
+    );
   return EXIT_CODES[status];
 }
 

@@ -17,10 +17,13 @@ export async function start(args: string[], subcommands: string[]): Promise<unde
   const [path = '.', ...extra] = positionals;
   if (!existsSync(path)) {
     const guess = nearest(path, subcommands);
-    throw new UsageError(`There is no folder or command called ${path}.${guess ? ` Did you mean "rookery ${guess}"?` : ''}`);
+    throw new UsageError(
+      `There is no folder or command called ${path}.${guess ? ` Did you mean "rookery ${guess}"?` : ''}`,
+    );
   }
   if (extra.length) throw new UsageError(`Give one folder, not ${positionals.length}.`);
   const port = values.port === undefined ? DEFAULT_PORT : Number(values.port);
-  if (!/^\d*$/.test(values.port ?? '') || port > 65_535) throw new UsageError(`--port takes a number up to 65535, not "${values.port}".`);
+  if (!/^\d*$/.test(values.port ?? '') || port > 65_535)
+    throw new UsageError(`--port takes a number up to 65535, not "${values.port}".`);
   await serve({ folder: realFolder(resolve(path)), port, open: !values['no-open'] });
 }

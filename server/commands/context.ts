@@ -35,7 +35,10 @@ export function showContext({ core, current, options }: CommandContext) {
   const events = core.log.find({ ...own, after: compaction?.saw });
   const parts = new Map<string, number>();
   const prefix = events.findLast((event) => event.type === 'stretch');
-  for (const [label, length] of [['system prompt and tools', prefix?.length ?? 0] as const, ...events.flatMap(partsOf)]) {
+  for (const [label, length] of [
+    ['system prompt and tools', prefix?.length ?? 0] as const,
+    ...events.flatMap(partsOf),
+  ]) {
     parts.set(label, (parts.get(label) ?? 0) + estimateTokens(length));
   }
   const estimated = [...parts.values()].reduce((sum, tokens) => sum + tokens, 0);

@@ -16,6 +16,9 @@ export async function findCommand(core: Core, folder: string, name: string): Pro
   const found = commands.find(isCalled);
   if (found) return found;
   const { nearest } = await import('../../lib/nearest.ts');
-  const guess = nearest(name, commands.flatMap((command) => [command.name, ...command.aliases]));
+  const guess = nearest(
+    name,
+    commands.flatMap((command) => [command.name, ...command.aliases]),
+  );
   throw new UsageError(`There is no command /${name}. ${guess ? `Did you mean /${guess}?` : '/help lists them.'}`);
 }

@@ -13,7 +13,11 @@ export function existing({ current }: CommandContext): Thread {
 }
 
 export function describeThreads(threads: Thread[]): string {
-  const rows = threads.map((thread) => [thread.id, summarize(thread).status, `${thread.goal ? '◆ ' : ''}${thread.title}`]);
+  const rows = threads.map((thread) => [
+    thread.id,
+    summarize(thread).status,
+    `${thread.goal ? '◆ ' : ''}${thread.title}`,
+  ]);
   return columns(rows) || 'This folder has no threads yet.';
 }
 
@@ -35,7 +39,12 @@ export function rename(context: CommandContext) {
 
 export function fork(context: CommandContext): Outcome {
   const { id } = forkThread(context.core, existing(context).id);
-  return { ...done(`Forked to thread ${id}.`), shown: true, page: { type: 'open', thread: id }, result: { thread: id } };
+  return {
+    ...done(`Forked to thread ${id}.`),
+    shown: true,
+    page: { type: 'open', thread: id },
+    result: { thread: id },
+  };
 }
 
 export function stop(context: CommandContext) {

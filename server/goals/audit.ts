@@ -34,7 +34,9 @@ export async function audit(worker: Agent, report: GoalReport): Promise<Audited>
   }
   if (ran && ran.exitCode !== 0) return conclude({ pass: false, findings: [describeCheck(ran)] });
 
-  const check = ran ? { command: ran.command, proposedBy: ran.proposedBy, exitCode: ran.exitCode, output: ran.output } : null;
+  const check = ran
+    ? { command: ran.command, proposedBy: ran.proposedBy, exitCode: ran.exitCode, output: ran.output }
+    : null;
   const model = await chooseModel(run, 'auditor', worker.model);
   const files = await changesSince(run, goal.firstTurn, model);
   const abandoned = new Set(earlier.map(({ command }) => command).filter((command) => command !== check?.command));
@@ -49,7 +51,12 @@ export async function audit(worker: Agent, report: GoalReport): Promise<Audited>
       ...[...abandoned].map((command) => `The check was changed: it used to be \`${command}\`.`),
     ],
   });
-  const { conclusion, answer, stop } = await runHelper(run, { kind: 'auditor', description: 'audit the goal', prompt, model });
+  const { conclusion, answer, stop } = await runHelper(run, {
+    kind: 'auditor',
+    description: 'audit the goal',
+    prompt,
+    model,
+  });
   // The provider's failure says nothing of the work.
   if (stop) throw stop;
 
@@ -57,7 +64,9 @@ export async function audit(worker: Agent, report: GoalReport): Promise<Audited>
   if (!pass) return { findings };
   const paid = goalOf(run);
   const paths = files.map(({ path }) => path);
-  return { proof: { summary: report.summary, check, findings, files: paths, turns: paid.turns, costUsd: goalCost(paid) } };
+  return {
+    proof: { summary: report.summary, check, findings, files: paths, turns: paid.turns, costUsd: goalCost(paid) },
+  };
 }
 
 /** Leaving `check` out does not shake off one that has already run. */
@@ -70,6 +79,8 @@ function chooseCheck(goal: Goal, report: GoalReport, earlier: CheckRun[]) {
 /** No verdict is not a pass, and a failure always says something. */
 export function explained(verdict: Verdict | undefined, answer: string): Verdict {
   if (verdict?.pass || verdict?.findings.length) return verdict;
-  const problem = verdict ? 'The reviewer failed the work without listing findings.' : 'The reviewer gave no verdict, which is not a pass.';
+  const problem = verdict
+    ? 'The reviewer failed the work without listing findings.'
+    : 'The reviewer gave no verdict, which is not a pass.';
   return { pass: false, findings: [answer.trim() ? `${problem} It said: ${answer}` : problem] };
 }

@@ -4,7 +4,8 @@ import type { CheckRun, Goal } from '../../lib/goal.ts';
 
 export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
 export const tagged = (tag: string, text: string): string => `<${tag}>\n${text}\n</${tag}>`;
-export const paragraphs = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join('\n\n');
+export const paragraphs = (...parts: (string | false | null | undefined)[]): string =>
+  parts.filter(Boolean).join('\n\n');
 
 /** All that the agent must not forget. It opens a goal, and follows each resume and each compaction. */
 export function goalReminder({ objective, check, audit, checklist, status }: Goal): string {
@@ -17,9 +18,12 @@ export function goalReminder({ objective, check, audit, checklist, status }: Goa
       'with status done. Rookery then runs the check, and an independent auditor compares the objective with your ' +
       'diff, so narrowing the objective or weakening a test fails. Report blocked only if nothing more can be done ' +
       'without the user.',
-    check ? `The user's check, which must exit 0: ${check}` : 'Give goal_report a `check` if a command can prove the objective.',
+    check
+      ? `The user's check, which must exit 0: ${check}`
+      : 'Give goal_report a `check` if a command can prove the objective.',
     audit?.pass === false && `Open findings:\n${bullets(audit.findings)}`,
-    checklist.length > 0 && `Your checklist:\n${bullets(checklist.map(({ text, done }) => `[${done ? 'x' : ' '}] ${text}`))}`,
+    checklist.length > 0 &&
+      `Your checklist:\n${bullets(checklist.map(({ text, done }) => `[${done ? 'x' : ' '}] ${text}`))}`,
   );
 }
 
@@ -40,7 +44,9 @@ export function describeCheck({ command, exitCode, output }: CheckRun): string {
 
 export function describeDiff(files: FileDiff[]): string {
   if (!files.length) return 'No file was changed.';
-  const listed = files.slice(0, 300).map(({ path, status, added, removed }) => `${path} (${status}, +${added} -${removed})`);
+  const listed = files
+    .slice(0, 300)
+    .map(({ path, status, added, removed }) => `${path} (${status}, +${added} -${removed})`);
   const more = files.length > listed.length && `${files.length - listed.length} more files are not listed.`;
   const patches = files.slice(0, listed.length).map(({ patch }) => patch);
   return paragraphs(`Files changed:\n${bullets(listed)}`, more, tagged('diff', patches.join('')));
@@ -59,12 +65,14 @@ export interface AuditCase {
 export function auditorBrief({ objective, steering, claim, check, files, warnings }: AuditCase): string {
   return paragraphs(
     tagged('objective', objective),
-    steering.length > 0 && `While the goal ran, the user added:\n${steering.map((text) => tagged('message', text)).join('\n')}`,
+    steering.length > 0 &&
+      `While the goal ran, the user added:\n${steering.map((text) => tagged('message', text)).join('\n')}`,
     `The agent claims:\n${tagged('claim', claim)}`,
     check ? describeCheck(check) : 'There is no check, so nothing was run. Judge from the files alone.',
     check?.proposedBy === 'user' && 'The user chose that check.',
     check?.proposedBy === 'agent' && 'The agent proposed that check. Judge whether it really proves the objective.',
-    warnings.length > 0 && `Rookery points out these changes. Decide whether the objective justifies each:\n${bullets(warnings)}`,
+    warnings.length > 0 &&
+      `Rookery points out these changes. Decide whether the objective justifies each:\n${bullets(warnings)}`,
     describeDiff(files),
   );
 }

@@ -28,7 +28,9 @@ export async function runCheck(
     refused = false;
     const timeoutSeconds = trial ? TRIAL_SECONDS : settings.get().checkTimeoutSeconds;
     const output = (delta: string) => log.stream(run.thread, MAIN, { type: 'output', call: CALL, delta });
-    ran = await run.workspace.aroundCommand(() => runCommand(command, { ...grant, run, timeoutSeconds, signal, output }));
+    ran = await run.workspace.aroundCommand(() =>
+      runCommand(command, { ...grant, run, timeoutSeconds, signal, output }),
+    );
   } catch (error) {
     signal.throwIfAborted();
     ran = { exitCode: null, output: messageOf(error) };

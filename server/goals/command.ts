@@ -17,7 +17,8 @@ const NO_GOAL = 'There is no goal here. Start one with /goal OBJECTIVE.';
 const WILL_ASK =
   'In default mode the goal is blocked at its first write or command, until you approve it. To leave it unattended, use Auto Review';
 
-const continues = (goal: Goal | null | undefined, objective: string) => goal?.objective === objective && goal.status !== 'complete';
+const continues = (goal: Goal | null | undefined, objective: string) =>
+  goal?.objective === objective && goal.status !== 'complete';
 
 /** For `rookery run`: an objective continues only its own goal, so that a script never replaces someone else's. */
 export function threadForGoal({ db }: Core, folder: string, args: string): Thread | undefined {
@@ -51,9 +52,18 @@ function startGoal(origin: Origin, request: GoalRequest): Promise<Outcome> {
     const { log, settings } = origin.core;
     const { goal } = log.thread(origin.thread);
     const { goalTurns, goalCostUsd, goalMinutes, goalTokens } = settings.get();
-    const allowance = { turns: goalTurns, costUsd: goalCostUsd, minutes: goalMinutes, tokens: goalTokens, ...request.limits };
+    const allowance = {
+      turns: goalTurns,
+      costUsd: goalCostUsd,
+      minutes: goalMinutes,
+      tokens: goalTokens,
+      ...request.limits,
+    };
     const { objective, check = null } = request;
-    const opening = goal && continues(goal, objective) ? resumed(goal, request) : { type: 'goal.started' as const, objective, check, allowance };
+    const opening =
+      goal && continues(goal, objective)
+        ? resumed(goal, request)
+        : { type: 'goal.started' as const, objective, check, allowance };
     log.append(origin.thread, MAIN, opening);
     if (origin.headless && drive.options().mode === 'default') {
       log.append(origin.thread, MAIN, { type: 'notice', level: 'info', text: `${WILL_ASK}: --mode auto-review.` });
@@ -73,7 +83,12 @@ function resumed(goal: Goal, { limits, check }: Pick<GoalRequest, 'limits' | 'ch
   };
   const changed = Object.entries(limits).filter(([name, limit]) => goal.allowance[name as keyof GoalBudget] !== limit);
   const budget = goal.status === 'budget' ? renewed : { ...goal.budget, ...Object.fromEntries(changed) };
-  return { type: 'goal.status', status: 'running', reason: '', terms: { allowance, budget, check: check ?? goal.check } };
+  return {
+    type: 'goal.status',
+    status: 'running',
+    reason: '',
+    terms: { allowance, budget, check: check ?? goal.check },
+  };
 }
 
 /** Whether a live process is pursuing the goal, rather than running some other turn of its thread. */
@@ -97,6 +112,11 @@ function pause(origin: Origin): Outcome {
 function clear(origin: Origin): Outcome {
   const { core, thread } = origin;
   if (isPursued(origin)) core.lanes.stop(thread, MAIN);
-  core.log.append(thread, MAIN, { type: 'goal.cleared' }, { type: 'note', text: 'The user cleared the goal. Stop working on it.' });
+  core.log.append(
+    thread,
+    MAIN,
+    { type: 'goal.cleared' },
+    { type: 'note', text: 'The user cleared the goal. Stop working on it.' },
+  );
   return done('The goal is cleared. Its changes stay; /undo takes them back.');
 }

@@ -2,7 +2,14 @@ import { UsageError } from '../../lib/errors.ts';
 import type { GoalBudget } from '../../lib/goal.ts';
 
 const MAX_OBJECTIVE = 20_000;
-const CONTROLS = { '': 'status', status: 'status', pause: 'pause', resume: 'resume', continue: 'resume', clear: 'clear' } as const;
+const CONTROLS = {
+  '': 'status',
+  status: 'status',
+  pause: 'pause',
+  resume: 'resume',
+  continue: 'resume',
+  clear: 'clear',
+} as const;
 const BUDGET_FLAGS = { turns: 'turns', cost: 'costUsd', minutes: 'minutes' } as const;
 
 /** A value is one word, or a string in straight or curly quotes. */
@@ -26,13 +33,15 @@ export function parseGoal(args: string): GoalRequest {
   const word = (leadingResume ?? rest).toLowerCase();
   const control = Object.hasOwn(CONTROLS, word) ? CONTROLS[word as keyof typeof CONTROLS] : undefined;
   if (control && hasFlags && control !== 'resume') throw new UsageError('Give an objective after the flags.');
-  if (rest.length > MAX_OBJECTIVE) throw new UsageError('An objective can have 20,000 characters. Put the details in a file.');
+  if (rest.length > MAX_OBJECTIVE)
+    throw new UsageError('An objective can have 20,000 characters. Put the details in a file.');
   return control ? { ...request, action: control } : { ...request, objective: rest };
 }
 
 function takeFlag(text: string, request: GoalRequest): string {
   const [whole, name = '', doubleQuoted, ...others] = FLAG.exec(text) ?? [];
-  if (!whole) throw new UsageError(`${text.split(/[\s=]/, 1)[0]} takes one word or a quoted string. Is a quote missing?`);
+  if (!whole)
+    throw new UsageError(`${text.split(/[\s=]/, 1)[0]} takes one word or a quoted string. Is a quote missing?`);
   const value = (doubleQuoted?.replace(/\\(["\\])/g, '$1') ?? others.find((other) => other !== undefined))?.trim();
   if (name !== 'check' && !Object.hasOwn(BUDGET_FLAGS, name)) {
     throw new UsageError(`/goal has no flag --${name}. It takes --check, --turns, --cost and --minutes.`);

@@ -43,7 +43,9 @@ export async function pursue(drive: Drive, late?: LateAnswer): Promise<Ending> {
   const reason = proof ? '' : ending.text;
   // A pause is shown at once by whoever asked for it.
   log.decide(drive.thread, MAIN, ({ goal }) =>
-    goal && !(goal.status === 'paused' && ending.status === 'paused') ? [{ type: 'goal.status', status: ending.status, reason, ...(proof && { proof }) }] : [],
+    goal && !(goal.status === 'paused' && ending.status === 'paused')
+      ? [{ type: 'goal.status', status: ending.status, reason, ...(proof && { proof }) }]
+      : [],
   );
   return ending;
 }
@@ -84,7 +86,8 @@ async function work(transcript: Transcript, turn: number, progress: Progress): P
   const { agent } = transcript;
   const { run } = agent;
   const { check, turns } = goalOf(run);
-  if (check && turns === 1 && !run.headless) await runCheck(agent, { command: check, proposedBy: 'user' }, { trial: true });
+  if (check && turns === 1 && !run.headless)
+    await runCheck(agent, { command: check, proposedBy: 'user' }, { trial: true });
 
   const unlisten = run.core.log.listen({ thread: run.thread, event: (event) => progress.observe(event) });
   const hooks = { steer: () => steer(run), maxSteps: run.core.settings.get().turnSteps };

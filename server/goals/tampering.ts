@@ -4,7 +4,8 @@ import type { FileDiff } from '../../lib/changes.ts';
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__snapshots__|testdata|fixtures|e2e|cypress)\//i;
 const TEST_NAME = /^tests?[._-]|[._-](tests?|specs?|cy)\.[^/]+$|[a-z](Tests?|Spec)\.\w+$|\.(snap|feature|t|bats)$/;
 const TEST_IN_SOURCE = /^-\s*(#\[(\w+::)?test\]|@Test\b|def test_|func Test|(it|test)\(['"`]|assert)/m;
-const SKIP = /^\+.*(\.(skip|only|todo)\b|\bx(it|test|describe)\(|mark\.(skip|xfail)|#\[ignore|@(Disabled|Ignore)\b|t\.Skip|skip: true)/m;
+const SKIP =
+  /^\+.*(\.(skip|only|todo)\b|\bx(it|test|describe)\(|mark\.(skip|xfail)|#\[ignore|@(Disabled|Ignore)\b|t\.Skip|skip: true)/m;
 const RUNNER_CONFIG =
   /^(package\.json|(GNU)?makefile|justfile|pyproject\.toml|setup\.cfg|(tox|pytest)\.ini|conftest\.py|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|\.mocharc\..+|\.npmrc|(jest|vite|vitest|playwright|cypress)\.config\..+|tsconfig\.json)$/i;
 

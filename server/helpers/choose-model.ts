@@ -19,6 +19,8 @@ export async function chooseModel(run: Run, kind: HelperKind, author: Model, nam
 
   await models.catalogue.refresh(author.endpoint);
   if (kind === 'explore') return models.ofTier(author.endpoint, 'economy') ?? author;
-  const reviewers = REVIEWER_TIERS.filter((tier) => tier !== author.tier).map((tier) => models.ofTier(author.endpoint, tier));
+  const reviewers = REVIEWER_TIERS.filter((tier) => tier !== author.tier).map((tier) =>
+    models.ofTier(author.endpoint, tier),
+  );
   return reviewers.find(Boolean) ?? author;
 }

@@ -29,7 +29,9 @@ function standing({ agent, answer, cap, failure }: Evidence): Pick<Receipt, 'sta
   if (agent.conclusion) return { status: 'complete' };
   if (!answer.trim()) return { status: 'failed', reason: 'It gave no answer.' };
   const owesVerdict = agent.tools.some(({ name }) => name === 'verdict');
-  return owesVerdict ? { status: 'partial', reason: 'It gave no verdict, which is not a pass.' } : { status: 'complete' };
+  return owesVerdict
+    ? { status: 'partial', reason: 'It gave no verdict, which is not a pass.' }
+    : { status: 'complete' };
 }
 
 /** A helper's result as its parent reads it. */

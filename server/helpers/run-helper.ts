@@ -43,7 +43,10 @@ export interface HelperResult {
   stop?: Stop | undefined;
 }
 
-export function helperAgent(run: Run, { kind, description, model, parent, id, mode, moreTools = [] }: Omit<Assignment, 'prompt'>): Agent {
+export function helperAgent(
+  run: Run,
+  { kind, description, model, parent, id, mode, moreTools = [] }: Omit<Assignment, 'prompt'>,
+): Agent {
   const { prompt, tools, tag } = KINDS[kind];
   return {
     run,
@@ -69,7 +72,14 @@ export async function runHelper(run: Run, assignment: Assignment): Promise<Helpe
   const { log } = run.core;
   run.signal.throwIfAborted();
   const agent = helperAgent(run, assignment);
-  const helper: Helper = { id: agent.id, parent: parent?.id ?? MAIN, kind, description, model: agent.model.id, ...(call && { call }) };
+  const helper: Helper = {
+    id: agent.id,
+    parent: parent?.id ?? MAIN,
+    kind,
+    description,
+    model: agent.model.id,
+    ...(call && { call }),
+  };
   log.append(run.thread, helper.parent, { type: 'helper.started', helper });
 
   const brief = files?.length ? `${prompt}\n\nCover every one of these files:\n${files.join('\n')}` : prompt;
@@ -78,11 +88,13 @@ export async function runHelper(run: Run, assignment: Assignment): Promise<Helpe
   const unlisten = log.listen({
     thread: run.thread,
     event(event) {
-      if (event.agent === agent.id && event.type === 'tool.result') progress.tokensRead += estimateTokens(event.text.length);
+      if (event.agent === agent.id && event.type === 'tool.result')
+        progress.tokensRead += estimateTokens(event.text.length);
     },
   });
   const show = () => {
-    for (const above of new Set([helper.parent, MAIN])) log.stream(run.thread, above, { type: 'progress', progress: { ...progress } });
+    for (const above of new Set([helper.parent, MAIN]))
+      log.stream(run.thread, above, { type: 'progress', progress: { ...progress } });
   };
   const onStep = (activity: string) => {
     Object.assign(progress, { activity, steps: progress.steps + 1 });
@@ -104,10 +116,23 @@ export async function runHelper(run: Run, assignment: Assignment): Promise<Helpe
 
   const { conclusion } = agent;
   const { steps, tokensRead } = progress;
-  const receipt = await makeReceipt({ agent, answer: result.text, files, cap: result.cap, failure: stop?.message, steps, tokensRead });
+  const receipt = await makeReceipt({
+    agent,
+    answer: result.text,
+    files,
+    cap: result.cap,
+    failure: stop?.message,
+    steps,
+    tokensRead,
+  });
   const report = reportOf(result.text, receipt, conclusion?.verdict);
   receipt.tokensReturned = estimateTokens(report.length);
-  log.append(run.thread, helper.parent, { type: 'helper.ended', id: agent.id, receipt, ...(conclusion?.verdict && { verdict: conclusion.verdict }) });
+  log.append(run.thread, helper.parent, {
+    type: 'helper.ended',
+    id: agent.id,
+    receipt,
+    ...(conclusion?.verdict && { verdict: conclusion.verdict }),
+  });
   run.signal.throwIfAborted();
   return { id: agent.id, answer: result.text, report, receipt, conclusion, stop };
 }

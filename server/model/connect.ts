@@ -7,11 +7,15 @@ import { openClient } from './client.ts';
 import { ANTHROPIC_URL, NO_KEY, tidyUrl } from './endpoints.ts';
 
 /** Tries a key, a server's address or both. Nothing is kept unless they work. */
-export async function connect({ models, settings }: Core, entered: { key?: string | undefined; url?: string | undefined }): Promise<Connection> {
+export async function connect(
+  { models, settings }: Core,
+  entered: { key?: string | undefined; url?: string | undefined },
+): Promise<Connection> {
   const key = entered.key?.trim();
   const environmentUrl = process.env.ANTHROPIC_BASE_URL?.trim();
   if (!key && !entered.url?.trim()) throw new UserError("Enter an API key or a server's address.");
-  if (key && !/^[\x21-\x7e]+$/.test(key)) throw new UserError('That is not an API key: it has spaces or unusual characters.');
+  if (key && !/^[\x21-\x7e]+$/.test(key))
+    throw new UserError('That is not an API key: it has spaces or unusual characters.');
 
   const typedUrl = entered.url?.trim() ? parseAddress(entered.url) : undefined;
   if (typedUrl && environmentUrl && typedUrl !== tidyUrl(environmentUrl)) throw overridden('ANTHROPIC_BASE_URL');
@@ -22,7 +26,9 @@ export async function connect({ models, settings }: Core, entered: { key?: strin
   const { sdk } = openClient({ url, key: key || NO_KEY, fromEnvironment });
   const listed = await fetchModels(sdk).catch((error) => {
     if (!(error instanceof APIError && [401, 403].includes(error.status))) {
-      throw new UserError(`${url} did not list its models (${messageOf(error)}). Check the address, and that the server is running.`);
+      throw new UserError(
+        `${url} did not list its models (${messageOf(error)}). Check the address, and that the server is running.`,
+      );
     }
     throw new UserError(key ? `${url} refused that key. Check it and try again.` : `${url} needs a key.`);
   });

@@ -24,7 +24,8 @@ export function priceUsage(reported: ReportedUsage, price: Price | null): Usage 
 
   const keptAnHour = reported.cache_creation?.ephemeral_1h_input_tokens ?? 0;
   const written = (cacheWriteTokens - keptAnHour) * FIVE_MINUTE_WRITE + keptAnHour * ONE_HOUR_WRITE;
-  const perMillion = (uncached + written) * price.input + cacheReadTokens * price.cacheRead + outputTokens * price.output;
+  const perMillion =
+    (uncached + written) * price.input + cacheReadTokens * price.cacheRead + outputTokens * price.output;
   const factor = price.step && inputTokens > price.step.tokens ? price.step.factor : 1;
   return { ...tokens, costUsd: (perMillion * factor) / 1_000_000 };
 }

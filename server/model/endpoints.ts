@@ -66,6 +66,10 @@ export class Endpoints {
 
 /** The later links of the SDK's chain of credentials. */
 function hasProfile(): boolean {
-  const config = fromEnv('ANTHROPIC_CONFIG_DIR') ?? join(fromEnv('XDG_CONFIG_HOME') ?? join(homedir(), '.config'), 'anthropic');
-  return Boolean(fromEnv('ANTHROPIC_PROFILE') ?? fromEnv('ANTHROPIC_FEDERATION_RULE_ID')) || existsSync(join(config, 'configs'));
+  const config =
+    fromEnv('ANTHROPIC_CONFIG_DIR') ?? join(fromEnv('XDG_CONFIG_HOME') ?? join(homedir(), '.config'), 'anthropic');
+  return (
+    Boolean(fromEnv('ANTHROPIC_PROFILE') ?? fromEnv('ANTHROPIC_FEDERATION_RULE_ID')) ||
+    existsSync(join(config, 'configs'))
+  );
 }

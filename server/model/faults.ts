@@ -29,7 +29,10 @@ export function classify(error: unknown): Fault {
   if (error instanceof CredentialsError) return { kind: 'credentials', reason: message };
   if (error instanceof APIConnectionError || !(error instanceof AnthropicError)) {
     const untrusted = /certificate|CERT_/i.test(message);
-    return { kind: untrusted ? 'refused' : 'passing', reason: message === 'aborted' ? 'The connection dropped.' : message };
+    return {
+      kind: untrusted ? 'refused' : 'passing',
+      reason: message === 'aborted' ? 'The connection dropped.' : message,
+    };
   }
   if (!(error instanceof APIError)) return { kind: 'refused', reason: message };
 

@@ -18,7 +18,11 @@ export function fetchFor(address: string) {
   return async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
     opening ??= openTransport(address);
     const { request, agent } = await opening;
-    const options: RequestOptions = { agent, method: init.method, headers: Object.fromEntries(init.headers as Headers) };
+    const options: RequestOptions = {
+      agent,
+      method: init.method,
+      headers: Object.fromEntries(init.headers as Headers),
+    };
     return new Promise((resolve, reject) => {
       const outgoing = request(String(url), options, (incoming) => resolve(toResponse(incoming)));
       const abort = () => outgoing.destroy(new DOMException('The request was aborted.', 'AbortError'));

@@ -12,7 +12,10 @@ const JUST_NOW_MS = 5000;
 export class ModelUnavailable extends Stop {
   constructor(id: string, available: Model[]) {
     const others = available.map((model) => model.id).filter((other) => other !== id);
-    super('error', `The model ${id} is not available, and no other was used. Choose from: ${others.slice(0, 12).join(', ')}.`);
+    super(
+      'error',
+      `The model ${id} is not available, and no other was used. Choose from: ${others.slice(0, 12).join(', ')}.`,
+    );
   }
 }
 
@@ -94,4 +97,5 @@ export class Models {
 }
 
 /** Claude's ids may be listed with a date, and Ollama's with `:latest`. */
-const isCalled = (listedId: string, name: string) => [listedId, withoutDate(listedId)].includes(name) || listedId === `${name}:latest`;
+const isCalled = (listedId: string, name: string) =>
+  [listedId, withoutDate(listedId)].includes(name) || listedId === `${name}:latest`;

@@ -88,7 +88,9 @@ function finish({ block, json }: Draft): AssistantBlock[] {
     case 'redacted_thinking':
       return [block];
     case 'tool_use':
-      return [{ type: 'tool_use', id: block.id, name: block.name, input: json ? parseInput(json) : (block.input ?? {}) }];
+      return [
+        { type: 'tool_use', id: block.id, name: block.name, input: json ? parseInput(json) : (block.input ?? {}) },
+      ];
     default:
       return [];
   }

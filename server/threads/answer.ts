@@ -18,6 +18,8 @@ export async function answerApproval(core: Core, thread: string, id: string, ans
   const late = { approval, answer };
   const [turn] = core.log.find({ thread, agent: MAIN, types: ['turn.started'], last: 1 });
   const working =
-    goal && turn?.forGoal ? resumeGoal(origin, goal, { late }) : driveThread(origin, (drive) => plainTurn(drive, [], late));
+    goal && turn?.forGoal
+      ? resumeGoal(origin, goal, { late })
+      : driveThread(origin, (drive) => plainTurn(drive, [], late));
   working.catch((error) => reportFailure(origin, error));
 }

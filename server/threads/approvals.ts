@@ -8,7 +8,8 @@ import { newId } from '../ids.ts';
 import { redact } from '../safety/redact.ts';
 
 /** Equal for questions about exactly the same action. */
-export const questionKey = ({ title, command, diff }: Question): string => redact(JSON.stringify([title, command, diff]));
+export const questionKey = ({ title, command, diff }: Question): string =>
+  redact(JSON.stringify([title, command, diff]));
 
 /** Puts a question in the main transcript and waits. A headless run stops instead, and the question stays open. */
 export async function askUser(agent: Agent, call: string, question: Question): Promise<Answer> {
@@ -63,7 +64,8 @@ function answerTo({ run, signal }: Agent, id: string): Promise<Answer> {
 /** Records the one answer to an approval, from any tab or process. */
 export function settle({ log }: Core, thread: string, id: string, answer: Answer) {
   log.decide(thread, MAIN, ({ approvals }) => {
-    if (!approvals.some((approval) => approval.id === id)) throw new UserError('That approval has already been answered.');
+    if (!approvals.some((approval) => approval.id === id))
+      throw new UserError('That approval has already been answered.');
     return [{ type: 'approval.settled', id, answer }];
   });
 }

@@ -24,7 +24,10 @@ export function driveThread<T extends Ending>(origin: Origin, work: (drive: Driv
 /** One turn of the main agent, after anything queued earlier and then `opening`. */
 export function plainTurn(drive: Drive, opening: EventBody[], late?: LateAnswer): Promise<Ending> {
   const { log, settings } = drive.core;
-  const plan = { budget: turnBudget(settings.get()), opening: [...dequeued(drive, log.thread(drive.thread)), ...opening] };
+  const plan = {
+    budget: turnBudget(settings.get()),
+    opening: [...dequeued(drive, log.thread(drive.thread)), ...opening],
+  };
   return inTurn(drive, plan, (run) =>
     withMainAgent(run, late, async (transcript) => {
       const { text } = await runLoop(transcript, { steer: () => steer(run) });
@@ -34,7 +37,11 @@ export function plainTurn(drive: Drive, opening: EventBody[], late?: LateAnswer)
 }
 
 /** Opens the main agent's transcript, ready for a request. */
-export async function withMainAgent<T>(run: Run, late: LateAnswer | undefined, work: (transcript: Transcript) => Promise<T>) {
+export async function withMainAgent<T>(
+  run: Run,
+  late: LateAnswer | undefined,
+  work: (transcript: Transcript) => Promise<T>,
+) {
   const transcript = new Transcript(await mainAgent(run));
   try {
     await closeOpenCalls(transcript, late);

@@ -85,7 +85,8 @@ export class Lanes {
 
   /** Stops this process's work so that it can be resumed. False if there is none. */
   interruptAll(): boolean {
-    for (const controller of this.driven.keys()) controller.abort(new Suspension('interrupted', 'Rookery was stopped.'));
+    for (const controller of this.driven.keys())
+      controller.abort(new Suspension('interrupted', 'Rookery was stopped.'));
     return this.driven.size > 0;
   }
 

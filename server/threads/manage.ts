@@ -27,7 +27,12 @@ export function defaultOptions({ settings }: Core): ThreadOptions {
 }
 
 export function createThread(core: Core, folder: string, options: Partial<ThreadOptions> = {}): Thread {
-  const thread = newThread({ id: newId(), folder, options: { ...defaultOptions(core), ...options }, updatedAt: Date.now() });
+  const thread = newThread({
+    id: newId(),
+    folder,
+    options: { ...defaultOptions(core), ...options },
+    updatedAt: Date.now(),
+  });
   saveThread(core.db, thread);
   return thread;
 }

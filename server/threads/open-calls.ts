@@ -38,5 +38,8 @@ function lateAnswerNote({ approval, answer }: LateAnswer): EventBody {
   const action = [approval.title, approval.command].filter(Boolean).join(': ');
   const outcome = answer.decision === 'deny' ? 'denied it' : 'allowed it. It has not run yet: carry on from there';
   const note = answer.note ? ` The user adds: ${answer.note}` : '';
-  return { type: 'note', text: `Work was interrupted while ${approval.asker} waited for approval (${action}). The user has now ${outcome}.${note}` };
+  return {
+    type: 'note',
+    text: `Work was interrupted while ${approval.asker} waited for approval (${action}). The user has now ${outcome}.${note}`,
+  };
 }

@@ -72,7 +72,9 @@ async function prompt(origin: Origin, { text, media }: Input) {
     return { done: Promise.resolve<Outcome>({ status: 'complete', text: 'Queued.' }) };
   }
   const said = { type: 'user' as const, ...message };
-  const working = goals ? goals.resumeGoal(origin, goal, { said }) : driveThread(origin, (drive) => plainTurn(drive, [said]));
+  const working = goals
+    ? goals.resumeGoal(origin, goal, { said })
+    : driveThread(origin, (drive) => plainTurn(drive, [said]));
   return { done: working.catch((error) => reportFailure(origin, error)) };
 }
 

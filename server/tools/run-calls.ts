@@ -30,7 +30,9 @@ export async function runCalls(transcript: Transcript, calls: ToolCall[], allowa
     const alone = tool?.effect === 'changes';
     if (alone) await finishTogether();
     const capped = index >= allowance && !tool?.concludes;
-    const running = capped ? Promise.resolve(failure('Not run: you have reached your cap.')) : runCall(agent, call, tool);
+    const running = capped
+      ? Promise.resolve(failure('Not run: you have reached your cap.'))
+      : runCall(agent, call, tool);
     together.push(
       running.then((result) => {
         if (result) transcript.append({ type: 'tool.result', call: call.id, name: call.name, ...result });
@@ -48,7 +50,10 @@ async function runCall(agent: Agent, call: ToolCall, tool: Tool | undefined): Pr
   let stage = 'judging' as 'judging' | 'asking' | 'running';
   try {
     signal.throwIfAborted();
-    if (!tool) throw new UserError(`There is no tool called ${call.name}. Use: ${agent.tools.map(({ name }) => name).join(', ')}.`);
+    if (!tool)
+      throw new UserError(
+        `There is no tool called ${call.name}. Use: ${agent.tools.map(({ name }) => name).join(', ')}.`,
+      );
     const input = parseInput(tool, call.input);
     if (tool.effect === 'changes') await run.workspace.prepare?.();
     const accesses = (await tool.access?.(input, agent)) ?? [];
@@ -58,7 +63,8 @@ async function runCall(agent: Agent, call: ToolCall, tool: Tool | undefined): Pr
       stage = 'judging';
       return answer;
     });
-    const output = (delta: string) => run.core.log.stream(run.thread, agent.id, { type: 'output', call: call.id, delta });
+    const output = (delta: string) =>
+      run.core.log.stream(run.thread, agent.id, { type: 'output', call: call.id, delta });
     return await withCheckpoint(agent, accesses, async () => {
       signal.throwIfAborted();
       stage = 'running';
