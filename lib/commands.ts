@@ -24,6 +24,10 @@ export interface Outcome extends Ending {
   result?: Record<string, unknown>;
 }
 
+/** The shell command of `!command`. A prompt that begins with a Markdown image, or with `!!`, is none. */
+export const parseShellCommand = (text: string): string | undefined =>
+  /^!(?![![])\s*(\S[\s\S]*)/.exec(text.trimEnd())?.[1];
+
 /** Splits `/name rest`. A prompt that begins with a path, such as `/etc/hosts is wrong`, is no command. */
 export function parseCommand(text: string): { name: string; args: string } | undefined {
   const match = /^\/([a-z][\w:-]*)(?:\s+([\s\S]*))?$/i.exec(text.trim());

@@ -2,6 +2,7 @@ import { MAIN } from '../../lib/events.ts';
 import type { Run } from '../threads/run.ts';
 import { checklist } from '../tools/checklist.ts';
 import { goalReport } from '../tools/goal-report.ts';
+import { job } from '../tools/job.ts';
 import { WORKING_TOOLS } from '../tools/sets.ts';
 import { task } from '../tools/task.ts';
 import type { Agent } from './agent.ts';
@@ -19,7 +20,7 @@ export async function mainAgent(run: Run): Promise<Agent> {
     tag: 'main',
     model: run.core.models.resolve(run.options().model),
     system: systemPrompt(run, prompt),
-    tools: [...WORKING_TOOLS, task, checklist, goalReport],
+    tools: [...WORKING_TOOLS, job, task, checklist, goalReport],
     signal: run.signal,
     mode: () => run.options().mode,
     reads: new Map(),

@@ -1,4 +1,4 @@
-import { type Outcome, type PageAction, parseCommand } from '../../lib/commands.ts';
+import { type Outcome, type PageAction, parseCommand, parseShellCommand } from '../../lib/commands.ts';
 import type { MediaBlock } from '../../lib/content.ts';
 import { UsageError, UserError } from '../../lib/errors.ts';
 import { MAIN } from '../../lib/events.ts';
@@ -55,6 +55,13 @@ export async function submit(core: Core, input: Input): Promise<Submitted> {
     }
     return { core, thread, folder, headless, flags };
   };
+  // Only in the page: a script's task may be text from anywhere, and this runs with no approval.
+  const shellCommand = headless ? undefined : parseShellCommand(text);
+  if (shellCommand) {
+    const { runUserCommand } = await import('../terminal/user-command.ts');
+    const { working } = await runUserCommand(shellCommand, folder, origin);
+    return { thread, done: working.catch((error) => reportFailure(origin(), error)) };
+  }
   const typed = parseCommand(text);
   const started = typed ? await runCommand(core, input, typed, current, origin) : await prompt(origin(), input);
   return { ...started, thread };
