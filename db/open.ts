@@ -4,9 +4,10 @@ import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { UserError } from '../lib/errors.ts';
 import start from './migrations/0000_start.sql';
 import search from './migrations/0001_search.sql';
+import requests from './migrations/0002_requests.sql';
 
 /** The database's `user_version` is the number of these that it has had. */
-const MIGRATIONS = [start, search];
+const MIGRATIONS = [start, search, requests];
 
 export type Db = ReturnType<typeof openDatabase>;
 

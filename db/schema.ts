@@ -71,3 +71,15 @@ export const leases = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.thread, table.lane] })],
 );
+
+/** The page's requests that must act once, however often they are sent. */
+export const requests = sqliteTable(
+  'requests',
+  {
+    id: text('id').primaryKey(),
+    at: integer('at').notNull(),
+    /** `null` until it has been answered. */
+    response: text('response'),
+  },
+  (table) => [index('requests_by_time').on(table.at)],
+);

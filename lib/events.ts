@@ -107,7 +107,10 @@ type ThreadLevelEvent =
 
 export type EventBody = HistoryEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
 
+/** Set on the way to a page, when a long result was cut or media left out. The `event` request gets it whole. */
+type Shortened = { shortened?: true };
+
 /** `seq` rises through the whole thread; `agent` names the transcript that the event is in. */
-export type ThreadEvent = EventBody & { seq: number; agent: string; at: number };
+export type ThreadEvent = EventBody & { seq: number; agent: string; at: number } & Shortened;
 
 export type EventOf<Type extends EventBody['type']> = Extract<ThreadEvent, { type: Type }>;

@@ -15,7 +15,7 @@ async function main([first = '', ...rest]: string[]): Promise<number | undefined
     console.log(flags.includes('--version') ? VERSION : HELP);
     return 0;
   }
-  return subcommand ? subcommand(rest) : 2;
+  return subcommand ? subcommand(rest) : (await import('./start.ts')).start(args, Object.keys(SUBCOMMANDS));
 }
 
 function fail(error: unknown): number {

@@ -23,7 +23,8 @@ export async function listenOnLoopback(wanted: number, createServer: () => Serve
       return port;
     } catch (error) {
       ipv4.close();
-      if (codeOf(error) === 'EACCES') throw new UserError(`You may not listen on port ${candidate}. Try --port 7665.`);
+      if (codeOf(error) === 'EACCES')
+        throw new UserError(`You may not listen on port ${candidate}. Choose one above 1023.`);
       if (codeOf(error) !== 'EADDRINUSE') throw error;
     }
   }

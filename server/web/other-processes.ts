@@ -1,0 +1,48 @@
+import { type FSWatcher, watch } from 'node:fs';
+import { activeThreads } from '../../db/threads.ts';
+import type { Core } from '../core.ts';
+
+const AWAKE_MS = 1000;
+
+/**
+ * Keeps the log announcing what `rookery run` writes, at no cost while nothing does: a write to the database starts
+ * the polling, and a quiet second with no thread at work ends it. Gives a function that stops it all.
+ */
+export function followOtherProcesses({ home, db, log, lanes }: Core): () => void {
+  let watcher: FSWatcher | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let unfollow: (() => void) | undefined;
+
+  function wake() {
+    watcher?.close();
+    watcher = undefined;
+    unfollow ??= log.follow();
+    clearTimeout(timer);
+    timer = setTimeout(doze, AWAKE_MS);
+  }
+
+  function doze() {
+    // A process that is killed writes nothing to say so.
+    lanes.recover();
+    if (activeThreads(db).length > 0) return wake();
+    try {
+      watcher = watch(home, (_, name) => (name ?? '.db').includes('.db') && wake()).on('error', wake);
+    } catch {
+      return wake();
+    }
+    // The polling goes on a little, for a write that began before the watch and commits after it.
+    timer = setTimeout(stopPolling, AWAKE_MS);
+  }
+
+  function stopPolling() {
+    unfollow?.();
+    unfollow = undefined;
+  }
+
+  doze();
+  return () => {
+    watcher?.close();
+    clearTimeout(timer);
+    stopPolling();
+  };
+}

@@ -1,0 +1,84 @@
+// What each request does, in the core's terms.
+import { homedir } from 'node:os';
+import { searchSaid } from '../../db/search.ts';
+import { usageReport } from '../../db/spend.ts';
+import { activeThreads, listThreads, recentFolders } from '../../db/threads.ts';
+import { type EventBody, MAIN } from '../../lib/events.ts';
+import type { Method } from '../../lib/protocol.ts';
+import { summarize } from '../../lib/thread.ts';
+import { answerApproval } from '../threads/answer.ts';
+import { attach } from '../threads/attachments.ts';
+import { browseFolder, openFolder } from '../threads/folders.ts';
+import { defaultOptions, deleteThread, realFolder } from '../threads/manage.ts';
+import { submit } from '../threads/submit.ts';
+import type { Context, Handlers } from './handler.ts';
+import { pageOf, wholeEvent } from './pages.ts';
+import { terminalRequests } from './terminal-requests.ts';
+
+const THREADS_A_PAGE = 50;
+const DAY_MS = 24 * 3_600_000;
+
+/** Requests that would do harm if they were repeated. */
+export const ACTS_ONCE: Method[] = ['send', 'answer', 'stop', 'thread.delete', 'terminal.open'];
+
+const append = ({ core }: Context, thread: string, event: EventBody) => void core.log.append(thread, MAIN, event);
+
+export const handlers: Handlers = {
+  ...terminalRequests,
+
+  hello(_, { core, startFolder }) {
+    const connection = core.models.connection();
+    if (connection.ready) core.models.refresh(DAY_MS).catch(console.error);
+    return {
+      folder: startFolder,
+      folders: recentFolders(core.db),
+      userHome: homedir(),
+      active: activeThreads(core.db).map(summarize),
+      defaults: defaultOptions(core),
+      connection,
+      banner: process.env.ROOKERY_BANNER || null,
+    };
+  },
+  'folder.browse': ({ path }) => browseFolder(path),
+  'folder.open': ({ path }, { core }) => ({ path: openFolder(core, path) }),
+
+  'threads.list'(filter, { core }) {
+    const found = listThreads(core.db, { ...filter, limit: THREADS_A_PAGE + 1 });
+    return { threads: found.slice(0, THREADS_A_PAGE).map(summarize), more: found.length > THREADS_A_PAGE };
+  },
+  'threads.search': ({ query }, { core }) => ({
+    hits: searchSaid(core.db, query).map((hit) => ({ ...hit, thread: summarize(core.log.thread(hit.thread)) })),
+  }),
+  'thread.options': ({ thread, options }, context) => append(context, thread, { type: 'options', options }),
+  'thread.archive': ({ thread, archived }, context) => append(context, thread, { type: 'archived', archived }),
+  'thread.delete'({ thread }, { core, feed }) {
+    deleteThread(core, thread);
+    feed.changed(thread);
+  },
+
+  watch: (params, { feed, tab }) => feed.watch(tab, params),
+  unwatch: (params, { feed, tab }) => feed.unwatch(tab, params),
+  older: (params, { core }) => pageOf(core.log, params),
+  event: (params, { core }) => wholeEvent(core.log, params),
+
+  async send({ folder, text, attachments = [], ...input }, { core }) {
+    const message = await attach(text, attachments);
+    const { thread, page } = await submit(core, { ...input, ...message, folder: realFolder(folder), headless: false });
+    // A command that is not headless always leaves its outcome in a thread.
+    return { thread: thread as string, page };
+  },
+  unqueue: ({ thread, id }, context) => append(context, thread, { type: 'unqueued', id }),
+  stop: ({ thread }, { core }) => void core.lanes.stop(thread, MAIN),
+  answer: ({ thread, approval, ...answer }, { core }) => answerApproval(core, thread, approval, answer),
+  async commands({ folder }, { core }) {
+    const { commandsIn } = await import('../commands/find.ts');
+    const commands = await commandsIn(core, realFolder(folder));
+    return commands.map(({ name, aliases, usage, help, hidden }) => ({ name, aliases, usage, help, hidden }));
+  },
+
+  connect: async (entered, { core }) => (await import('../model/connect.ts')).connect(core, entered),
+  models: (_, { core }) => core.models.refresh(),
+  'settings.get': (_, { core }) => core.settings.get(),
+  'settings.set': ({ changes }, { core }) => core.settings.update(changes),
+  usage: ({ days }, { core }) => usageReport(core.db, { since: Date.now() - days * DAY_MS }),
+};

@@ -1,0 +1,44 @@
+import * as z from 'zod/mini';
+import { messageOf, UserError } from '../../lib/errors.ts';
+import { clip } from '../../lib/format.ts';
+import { parseWith } from '../../lib/parse.ts';
+import { type Method, requestSchemas, type ServerMessage } from '../../lib/protocol.ts';
+import { redact } from '../safety/redact.ts';
+import { actOnce } from './act-once.ts';
+import type { Context } from './handler.ts';
+import { ACTS_ONCE, handlers } from './requests.ts';
+
+const envelope = z.object({
+  id: z.string().check(z.maxLength(200)),
+  method: z.string(),
+  params: z.optional(z.unknown()),
+});
+
+/** The reply to a text message, or why there is none. Never rejects. */
+export async function respond(text: string, context: Context): Promise<ServerMessage> {
+  const request = envelope.safeParse(parseJson(text)).data;
+  if (!request) return { type: 'failure', id: null, message: 'A request is a JSON object with id, method and params.' };
+  const { id, method, params } = request;
+
+  const failure = (error: unknown): ServerMessage => {
+    if (!(error instanceof UserError)) console.error(`The request "${method}" failed:`, error);
+    return { type: 'failure', id, message: redact(messageOf(error)) };
+  };
+  const act = () =>
+    run(method, params, context).then((value): ServerMessage => ({ type: 'reply', id, value }), failure);
+  return ACTS_ONCE.includes(method as Method) ? actOnce(context.core.db, id, act).catch(failure) : act();
+}
+
+async function run(method: string, params: unknown, context: Context): Promise<unknown> {
+  if (!Object.hasOwn(requestSchemas, method)) throw new UserError(`There is no request "${clip(method, 60)}".`);
+  const parsed = parseWith<unknown>(requestSchemas[method as Method], params ?? {}, `The request "${method}"`);
+  return (await handlers[method as Method](parsed as never, context)) ?? null;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

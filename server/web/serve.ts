@@ -1,0 +1,80 @@
+import { createServer, type IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { openCore } from '../core.ts';
+import { rookeryHome } from '../paths.ts';
+import { openFolder } from '../threads/folders.ts';
+import { openBrowser } from './browser.ts';
+import { hasToken, isOwnRequest } from './guard.ts';
+import { listenOnLoopback } from './listen.ts';
+import { recordPort, runningPort } from './running.ts';
+import { site } from './site.ts';
+import type { Sockets } from './sockets.ts';
+import { issueTicket } from './tickets.ts';
+import { loadToken } from './token.ts';
+
+const SHUTDOWN_MS = 5000;
+
+export interface ServeOptions {
+  folder: string;
+  port: number;
+  open: boolean;
+}
+
+/** Serves until a signal comes, or hands over to the server that already runs on this home. */
+export async function serve({ folder: given, port: wanted, open }: ServeOptions): Promise<void> {
+  const home = rookeryHome();
+  const core = openCore(home, 'the Rookery server');
+  const folder = openFolder(core, given);
+  const token = loadToken(home);
+
+  function present(port: number, status: string, query: Record<string, string> = {}) {
+    const search = query.folder ? `?${new URLSearchParams(query)}` : '';
+    console.log(`${status}\nhttp://localhost:${port}/${search}#token=${token}`);
+    if (open)
+      openBrowser(`http://localhost:${port}/open?${new URLSearchParams({ ...query, ticket: issueTicket(token) })}`);
+  }
+
+  const running = await runningPort(home, token);
+  if (running) {
+    present(running, 'Rookery is already running:', { folder });
+    return core.close();
+  }
+
+  // Loaded when the first tab connects.
+  let sockets: Promise<Sockets> | undefined;
+  async function upgrade(request: IncomingMessage, stream: Duplex, head: Buffer) {
+    stream.on('error', () => stream.destroy());
+    if (!isOwnRequest(request) || !hasToken(request, token)) return refuse(stream, '403 Forbidden');
+    if (request.url !== '/ws') return refuse(stream, '404 Not Found');
+    sockets ??= import('./sockets.ts').then(({ Sockets }) => new Sockets(core, folder));
+    (await sockets).accept(request, stream, head);
+  }
+
+  const signalled = nextSignal();
+  const pages = site(token);
+  const port = await listenOnLoopback(wanted, () => createServer(pages).on('upgrade', upgrade));
+  recordPort(home, port);
+  if (wanted && port !== wanted) console.log(`Port ${wanted} is in use, so Rookery took ${port}.`);
+  present(port, `Rookery is serving ${folder}. Ctrl-C stops it.`);
+
+  await signalled;
+  (await sockets)?.close();
+  await core.close();
+  process.exit();
+}
+
+function refuse(stream: Duplex, status: string) {
+  stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () => stream.destroy());
+}
+
+/** npm passes on the Ctrl-C that the terminal has sent already, so a second signal must not cut the shutdown short. */
+function nextSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.on(signal, () => {
+        setTimeout(() => process.exit(1), SHUTDOWN_MS);
+        resolve();
+      });
+    }
+  });
+}

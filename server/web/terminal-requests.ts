@@ -1,0 +1,29 @@
+import { decodeFrame } from '../../lib/terminal.ts';
+import { terminals } from '../terminal/terminals.ts';
+import { realFolder } from '../threads/manage.ts';
+import type { Handlers } from './handler.ts';
+import type { Tab } from './tab.ts';
+
+// Another tab may close a terminal at any moment, so one that is gone is no error.
+export const terminalRequests = {
+  async 'terminal.list'({ folder }) {
+    const real = realFolder(folder);
+    await terminals.ensureShell(real);
+    return terminals.list(real);
+  },
+  'terminal.open': async ({ folder }) => (await terminals.openShell(realFolder(folder))).info,
+  'terminal.attach': ({ id, offset }, { tab }) => terminals.find(id)?.attach(tab, offset),
+  'terminal.detach': ({ id }, { tab }) => terminals.find(id)?.audience.remove(tab),
+  'terminal.resize'({ id, size }) {
+    terminals.size = size;
+    terminals.find(id)?.resize(size);
+  },
+  'terminal.close': ({ id }) => terminals.close(id),
+} satisfies Partial<Handlers>;
+
+export function receiveFrame(tab: Tab, encoded: Uint8Array): void {
+  const frame = decodeFrame(encoded);
+  if (!frame) tab.send({ type: 'failure', id: null, message: 'That binary message is not a terminal frame.' });
+  else if (frame.kind === 'data') terminals.find(frame.id)?.type(frame.bytes);
+  else terminals.find(frame.id)?.audience.acknowledge(tab, frame.offset);
+}
