@@ -1,7 +1,10 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { writeFiles } from './files.js';
+
+export { writeFiles };
 
 /** A real folder holding `files`, removed when the test ends. */
 export function tempFolder(files: Record<string, string | Uint8Array> = {}) {
@@ -9,11 +12,4 @@ export function tempFolder(files: Record<string, string | Uint8Array> = {}) {
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   writeFiles(folder, files);
   return folder;
-}
-
-export function writeFiles(folder: string, files: Record<string, string | Uint8Array>) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
 }

@@ -51,7 +51,7 @@ export async function startModel({ respond, key, models = MODELS, minCacheTokens
     others: [],
     /** The variables that point Rookery here. */
     get env() {
-      return { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: key ?? 'sk-scripted' };
+      return { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: key ?? 'sk-scripted-model-key' };
     },
     /** The first request, past or future, that `matches`. */
     waitFor(matches) {

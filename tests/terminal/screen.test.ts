@@ -1,0 +1,50 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { inertText } from '../../app/terminal/keys.ts';
+import { Screen } from '../../server/terminal/screen.ts';
+import { newXterm } from '../support/terminal.ts';
+
+const SIZE = { cols: 40, rows: 10 };
+const newScreen = () => new Screen(SIZE, { answer() {}, progressed() {} });
+const lines = (count: number) => Array.from({ length: count }, (_, line) => `line é ${line}\r\n`).join('');
+
+async function drawn(...texts: string[]) {
+  const term = newXterm(SIZE);
+  await new Promise((resolve) => term.write(texts.join(''), resolve));
+  return term;
+}
+
+test('skipping text that has scrolled away gives the same screen as parsing all of it', async () => {
+  const pieces = [lines(3), lines(2700), lines(6000), '\x1b[32m', '\x1b[0m', '\x1b[H', '\x1b[2J', 'x'.repeat(90), '\r'];
+  const output = fc.array(fc.constantFrom(...pieces), { minLength: 3, maxLength: 7 });
+  const property = fc.asyncProperty(output, fc.integer({ min: 500, max: 30_000 }), async (texts, chunkBytes) => {
+    const screen = newScreen();
+    const bytes = Buffer.from(texts.join(''));
+    for (let at = 0; at < bytes.length; at += chunkBytes) screen.write(bytes.subarray(at, at + chunkBytes));
+    expect(await screen.snapshot()).toBe((await drawn(...texts)).serialize());
+  });
+  await fc.assert(property, { seed: 7, numRuns: 25 });
+});
+
+test("a snapshot keeps a full-screen program's scroll region, cursor and mouse mode", async () => {
+  const before = '\x1b[?1049h\x1b[?25l\x1b[?1002;1006hhead\x1b[2;4r\x1b[4;1Hfoot';
+  const after = '\r\none\r\ntwo\r\nthree';
+  const screen = newScreen();
+  screen.write(Buffer.from(before));
+  const snapshot = await screen.snapshot();
+  expect(snapshot).toContain('\x1b[?25l\x1b[?1006h');
+  expect((await drawn(snapshot, after)).serialize()).toBe((await drawn(before, after)).serialize());
+});
+
+test('as text, wrapped lines are whole and a progress bar is its last state', async () => {
+  const screen = newScreen();
+  const long = `${'a'.repeat(39)} ${'b'.repeat(50)}`;
+  screen.write(Buffer.from(`\x1b[1m${long}\x1b[0m\r\n10%\r99%\r\n`));
+  expect(await screen.text()).toBe(`${long}\n99%`);
+});
+
+test('text for the prompt can neither press Enter nor end a marked paste', () => {
+  expect(inertText('ls\n', false)).toBe('ls');
+  expect(inertText('ls\nrm x', false)).toBeUndefined();
+  expect(inertText('a\x1b[201~\rb\r\nc\n', true)).toBe('a[201~b\nc');
+});
