@@ -27,6 +27,8 @@ export interface FileRead {
   missing?: string;
   /** Whether it was shown as a picture, which nothing can be checked against. */
   seen?: boolean;
+  /** Whether it was a source of an `analyze` query. */
+  queried?: boolean;
   /** Why it could not be read. */
   failure?: string;
 }

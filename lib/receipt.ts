@@ -8,6 +8,7 @@ export interface Receipt {
   unread: { path: string; reason: string }[];
   /** Citations, quotations, claims and values that what it read does not bear out. */
   flags: string[];
+  tables?: StoredTable[];
   steps: number;
   tokensRead: number;
   tokensReturned: number;
@@ -25,3 +26,12 @@ export const failedReceipt = (reason: string): Receipt => ({
   tokensRead: 0,
   tokensReturned: 0,
 });
+
+/** A CSV table from a helper's answer, which `analyze` can query by its name. */
+export interface StoredTable {
+  /** `helper:ID`, then `helper:ID.2` and so on. */
+  name: string;
+  columns: string[];
+  rows: number;
+  csv: string;
+}

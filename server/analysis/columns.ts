@@ -1,0 +1,152 @@
+import type { Row } from '../documents/csv.ts';
+import type { DateOrder } from '../verify/text/dates.ts';
+import { dateColumn, dependsOnOrder, isDate, orderShownBy, spellingOf } from './dates.ts';
+import type { Options } from './job.ts';
+import { currencyIn, isNumber, type Mark, markShownBy, numberColumn } from './numbers.ts';
+import { Shape } from './sql.ts';
+
+/** Raised in SQL by a value that the sample of a large file did not foresee. */
+export const SURPRISE = 'rookery: unforeseen value';
+
+/** What people put in a column of amounts or dates where there is none. */
+const NOTHING = new Shape('|[-–—]+|[$€£] *-|#?[Nn]/?[Aa]|NULL|null|None|NaN|nan');
+/** A column stays text if any value is neither; when this share are numbers or dates, the rest are worth naming. */
+const MOSTLY = 0.5;
+
+export interface Column {
+  name: string;
+  type: string;
+  /** SQL for the column's value, given SQL for its text. */
+  convert(cell: string): string;
+  /** Why it stayed text. */
+  note?: string;
+  /** It reads two ways, so a query that uses it must say which. */
+  ambiguous?: boolean;
+}
+
+interface Conventions {
+  mark: Mark | undefined;
+  order: DateOrder | undefined;
+}
+
+export interface Sample {
+  names: string[];
+  rows: Row[];
+  options: Options;
+  /** Whether `1.234` is a fraction when nothing else tells, as it is in a workbook or between commas. */
+  pointByDefault: boolean;
+  /** Whether there are rows besides these. */
+  partial: boolean;
+}
+
+/** Types each column by all of its values. Where they read two ways, the other columns decide. */
+export function inferColumns(sample: Sample): Column[] {
+  const { names, rows, options } = sample;
+  if (options.all_varchar === 'true') return names.map(textColumn);
+  const columns = names.map((name, index) => {
+    const distinct = new Set(rows.map(({ cells }) => cells[index]?.trim() ?? ''));
+    const values = [...distinct].filter((value) => !NOTHING.test(value));
+    return { name, index, values, mark: commonest(values, markShownBy), order: commonest(values, orderShownBy) };
+  });
+  const stated: Conventions = {
+    mark: (['.', ','] as const).find((mark) => mark === options.decimal_separator),
+    order: options.dateformat ? (/^%-?m/.test(options.dateformat) ? 'month-first' : 'day-first') : undefined,
+  };
+  const [mark, order] = [agreed(columns.map((it) => it.mark)), agreed(columns.map((it) => it.order))];
+  return columns.map((column) =>
+    inferColumn(column, sample, {
+      mark: stated.mark ?? column.mark ?? mark,
+      order: stated.order ?? column.order ?? order,
+    }),
+  );
+}
+
+function commonest<T>(values: string[], shownBy: (value: string) => T | undefined): T | undefined {
+  const counts = new Map<T, number>();
+  for (const value of values) {
+    const shown = shownBy(value);
+    // A thousand votes settle it.
+    if (shown && counts.set(shown, (counts.get(shown) ?? 0) + 1).get(shown) === 1000) break;
+  }
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+function agreed<T>(votes: (T | undefined)[]): T | undefined {
+  const cast = new Set(votes.filter((vote) => vote !== undefined));
+  return cast.size === 1 ? [...cast][0] : undefined;
+}
+
+const trimmed = (cell: string) => `trim(${cell}, ' \t\r\n\u00a0')`;
+
+const textColumn = (name: string): Column => ({
+  name,
+  type: 'VARCHAR',
+  convert: (cell) => `nullif(${trimmed(cell)}, '')`,
+});
+
+type Cases = (cell: string) => [string, string][];
+
+function typedColumn(name: string, { type, cases }: { type: string; cases: Cases }): Column {
+  const convert = (cell: string) => {
+    // The first case is the usual one, and is tried before any trimming.
+    const all = [
+      ...cases(cell).slice(0, 1),
+      [`${cell} IS NULL OR ${NOTHING.sql(trimmed(cell))}`, 'NULL'],
+      ...cases(trimmed(cell)),
+    ];
+    return `CASE ${all.map(([when, then]) => `WHEN ${when} THEN ${then}`).join(' ')} ELSE error('${SURPRISE}') END`;
+  };
+  return { name, type, convert };
+}
+
+function inferColumn(
+  column: { name: string; index: number; values: string[] },
+  sample: Sample,
+  given: Conventions,
+): Column {
+  const { name, index, values } = column;
+  const text = textColumn(name);
+  if (values.length === 0) return sample.partial ? typedColumn(name, { type: 'VARCHAR', cases: () => [] }) : text;
+  const cite = (value: string) => {
+    const row = sample.rows.find(({ cells }) => cells[index]?.trim() === value);
+    return `${JSON.stringify(value.slice(0, 60))} (line ${row?.line})`;
+  };
+  const probe = values.slice(0, 200);
+  const isMostly = (fits: (value: string) => boolean) => probe.filter(fits).length >= probe.length * MOSTLY;
+
+  if (isMostly(isDate)) {
+    const order = given.order ?? 'day-first';
+    const stray = values.find((value) => !spellingOf(value, order));
+    if (stray) return { ...text, note: `is text, because ${cite(stray)} is not a date like the others` };
+    const unsure = !given.order && values.find(dependsOnOrder);
+    if (!unsure) return typedColumn(name, dateColumn(values, order));
+    const note = `has dates such as ${cite(unsure)} that could be day first or month first; add dateformat='%d/%m/%Y' or '%m/%d/%Y'`;
+    return { ...text, ambiguous: true, note };
+  }
+
+  const mark = given.mark ?? '.';
+  const isId = (value: string) => /^0\d+$/.test(value);
+  if (values.some(isId) || !isMostly((value) => isNumber(value, mark))) return text;
+  const unsure =
+    !given.mark && values.find((value) => isNumber(value, mark) && (sample.pointByDefault ? /,/ : /[.,]/).test(value));
+  if (unsure) {
+    const note = `has numbers such as ${cite(unsure)} that could be thousands or decimals; add decimal_separator='.' or ','`;
+    return { ...text, ambiguous: true, note };
+  }
+  const numbers = values.filter((value) => isNumber(value, mark));
+  const currencies = [...new Set(numbers.map(currencyIn))].filter(Boolean);
+  if (currencies.length > 1)
+    return { ...text, note: `is text, because it mixes currencies (${currencies.join(', ')})` };
+  const number = numberColumn(numbers, mark);
+  if (!number) return text;
+  const stray = numbers.length < values.length && values.find((value) => !isNumber(value, mark));
+  if (!stray) return typedColumn(name, number);
+  const note = `is text, because ${cite(stray)} is not a number like the others`;
+  if (number.type === 'BIGINT' && numbers.every((value) => /^-?\d+$/.test(value))) return { ...text, note };
+  // The amounts are still spelled plainly, or a TRY_CAST would drop `1,234.50` without a word.
+  const convert = (cell: string) => {
+    const cases = number.cases(trimmed(cell)).map(([when, then]) => `WHEN ${when} THEN CAST(${then} AS VARCHAR)`);
+    return `CASE ${cases.join(' ')} ELSE ${sample.partial ? `error('${SURPRISE}')` : text.convert(cell)} END`;
+  };
+  return { ...text, convert, note: `${note}; TRY_CAST it to ${number.type} to skip such rows` };
+}

@@ -1,0 +1,46 @@
+/** What a query may say about a file, as in `read_csv('a.csv', decimal_separator=',')`. */
+export const OPTIONS = ['sheet', 'delim', 'skip', 'header', 'decimal_separator', 'dateformat', 'all_varchar'] as const;
+export type Options = Partial<Record<(typeof OPTIONS)[number], string>>;
+
+/** A place in a query that names files or stored tables. */
+export interface Reference {
+  names: string[];
+  options: Options;
+  /** In bytes. */
+  start: number;
+  length: number;
+  hasAlias: boolean;
+}
+
+export interface Outline {
+  references: Reference[];
+  /** Every name used as a column, in lower case. */
+  columns: string[];
+  hasStar: boolean;
+}
+
+/** A file by its real path, or a helper's table as CSV text. */
+export type Source = { name: string; options: Options } & ({ path: string } | { csv: string });
+
+export interface Query {
+  sql: string;
+  outline: Outline;
+  /** For each of the outline's references. */
+  sources: Source[][];
+}
+
+export interface Answer {
+  columns: string[];
+  rows: string[][];
+  hasMore: boolean;
+  /** What was assumed or left out in reading the sources. */
+  notes: string[];
+}
+
+/** A source that could not be loaded. */
+export interface Failure {
+  source: Source;
+  cause: string;
+}
+
+export type Job = { outline: string } | { query: Query };

@@ -1,0 +1,132 @@
+import { statSync } from 'node:fs';
+import { extname, parse } from 'node:path';
+import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { messageOf } from '../../lib/errors.ts';
+import { clip } from '../../lib/format.ts';
+import { isParsed, kindOf } from '../documents/kinds.ts';
+import { assertRegular, causeOf } from '../documents/unreadable.ts';
+import { SURPRISE } from './columns.ts';
+import type { Answer, Failure, Query, Source } from './job.ts';
+import { loadLargeCsv } from './load-large-csv.ts';
+import { loadTable } from './load-table.ts';
+import { loadTyped } from './load-typed.ts';
+import type { Loading, Relation } from './relation.ts';
+import { exactPath, identifier, literal } from './sql.ts';
+
+const LARGE_CSV_BYTES = 2 ** 20;
+const MAX_ROWS = 200;
+const MAX_CHARACTERS = 30_000;
+const MAX_CELL_CHARACTERS = 1000;
+const MISFIT = new RegExp(
+  `${SURPRISE}|CSV Error|CSV Parser|Invalid unicode|not latin-1|Conversion Error|Could not parse string`,
+  'i',
+);
+
+/** An empty database that can read `paths` and nothing else: no other file, network, extension or spilling to disk. */
+export async function openDatabase(paths: string[]) {
+  const instance = await DuckDBInstance.create(':memory:', {
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+    memory_limit: '2GB',
+    temp_directory: '',
+  });
+  const connection = await instance.connect();
+  const allowed = paths.flatMap((path) => [path, exactPath(path)]).map(literal);
+  await connection.run(`SET allowed_paths=[${allowed}]; SET enable_external_access=false; SET lock_configuration=true`);
+  const close = () => {
+    connection.closeSync();
+    instance.closeSync();
+  };
+  return { connection, close };
+}
+
+export async function runQuery(query: Query, { sampling } = { sampling: true }): Promise<Answer | Failure> {
+  const { connection, close } = await openDatabase(query.sources.flat().flatMap((it) => ('path' in it ? it.path : [])));
+  const views = new Map<string, string>();
+  const notes = new Set<string>();
+  let sampled = false;
+  try {
+    for (const sources of query.sources) {
+      if (views.has(JSON.stringify(sources))) continue;
+      const selects: string[] = [];
+      for (const source of sources) {
+        const loading = { connection, outline: query.outline, table: `text_${views.size}_${selects.length}` };
+        const relation = await load(source, loading, sampling).catch((error) => ({ source, cause: causeOf(error) }));
+        if ('cause' in relation) return relation;
+        selects.push(
+          sources.length > 1
+            ? `SELECT *, ${literal(source.name)} AS filename FROM (${relation.select})`
+            : relation.select,
+        );
+        for (const note of relation.notes) notes.add(`${source.name}: ${note}`);
+        sampled ||= relation.sampled === true;
+      }
+      const view = `source_${views.size}`;
+      await connection.run(`CREATE VIEW ${view} AS ${selects.join(' UNION ALL BY NAME ')}`);
+      views.set(JSON.stringify(sources), view);
+    }
+    return { ...(await fetchRows(connection, withViews(query, views))), notes: [...notes] };
+  } catch (error) {
+    const message = messageOf(error).split(/\n+LINE \d+:|\n\s*Candidate functions/)[0] ?? '';
+    if (!sampled || !MISFIT.test(message)) {
+      const columns = message.startsWith('Binder') ? await describe(connection, query, views) : [];
+      throw new Error([message, ...columns, ...notes].join('\n'));
+    }
+  } finally {
+    close();
+  }
+  return runQuery(query, { sampling: false });
+}
+
+async function load(source: Source, loading: Loading, sampling: boolean): Promise<Relation> {
+  if (!('path' in source)) return loadTable(source, loading);
+  const { path, options } = source;
+  const stats = statSync(path);
+  assertRegular(stats);
+  const [extension, kind] = [extname(path).toLowerCase(), kindOf(path)];
+  if (extension === '.parquet') return loadTyped(path, 'parquet', loading);
+  if (/^\.(json|jsonl|ndjson)$/.test(extension)) return loadTyped(path, 'json', loading);
+  if (kind === 'xlsx') return loadTable(source, loading);
+  if (isParsed(kind) || kind === 'image') throw new Error('it is not a CSV, XLSX, JSON or Parquet file');
+  const large = sampling && stats.size > LARGE_CSV_BYTES ? await loadLargeCsv(path, options, loading) : undefined;
+  return large ?? loadTable(source, loading);
+}
+
+/** The query with each file's name replaced by its view, under the alias that DuckDB would have given the file. */
+function withViews({ sql, outline, sources }: Query, views: Map<string, string>): string {
+  const bytes = Buffer.from(sql);
+  let rewritten = '';
+  let at = 0;
+  for (const [index, { start, length, names, hasAlias }] of outline.references.entries()) {
+    const alias = hasAlias ? '' : ` AS ${identifier(parse(names[0] ?? '').name)}`;
+    rewritten += `${bytes.subarray(at, start)} ${views.get(JSON.stringify(sources[index]))}${alias} `;
+    at = start + length;
+  }
+  return rewritten + bytes.subarray(at);
+}
+
+async function fetchRows(connection: DuckDBConnection, sql: string): Promise<Omit<Answer, 'notes'>> {
+  // Not streamed: a stream that fails part-way can end as if it were complete.
+  const reader = await connection.runAndReadUntil(sql, MAX_ROWS + 1);
+  const rows: string[][] = [];
+  let room = MAX_CHARACTERS;
+  for (const values of reader.getRows().slice(0, MAX_ROWS)) {
+    const row = values.map((value) => (value === null ? 'NULL' : clip(String(value), MAX_CELL_CHARACTERS)));
+    room -= row.join(' | ').length;
+    if (room < 0 && rows.length > 0) break;
+    rows.push(row);
+  }
+  return { columns: reader.columnNames(), rows, hasMore: reader.currentRowCount > rows.length };
+}
+
+async function describe(connection: DuckDBConnection, { outline, sources }: Query, views: Map<string, string>) {
+  const lines = new Set<string>();
+  for (const [index, { names }] of outline.references.entries()) {
+    const view = views.get(JSON.stringify(sources[index]));
+    const rows = view ? (await connection.runAndReadAll(`DESCRIBE ${view}`)).getRows() : [];
+    lines.add(
+      clip(`${names} has ${rows.map(([name, type]) => `${identifier(String(name))} ${type}`).join(', ')}`, 2000),
+    );
+  }
+  return lines;
+}

@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Coverage } from './coverage.ts';
+import type { Evidence } from './evidence.ts';
+
+const VERBS = 'read|reviewed|checked|opened|examined|inspected|processed|verified|analy[sz]ed|went through';
+/** `I read …`, `Reviewed …`, `… were checked`; not `the config is read by …`. */
+const CLAIM = new RegExp(
+  `(?:^[^\\p{L}]*(?:files? |successfully )?|\\b(?:I|we)(?:['’]ve| have| \\w+ly| also| then)* |\\b(?:was|were|been) (?:all |\\w+ly )?)(?:${VERBS})\\b(?! by)`,
+  'iu',
+);
+const DENIAL = /\b(?:not|never|unable|cannot|failed|skipped|unread\w*|locked)\b|n['’]t\b/i;
+const EXCEPTION = /\b(?:except|apart from|other than|but|however|save for|excluding)\b/i;
+const EVERYTHING =
+  /\b(?:all|every|each)\b(?: \S+){0,3} (?:files?|invoices?|documents?|pdfs?|them)\b|\b(?:them all|everything|all \d+)\b/i;
+const FILE_NAME = /(?<![\p{L}\p{N}_./~-])[\p{L}\p{N}_./~-]+\.[a-z]\w{0,7}/giu;
+
+/** Where the answer says that it read what it did not. */
+export function checkClaimsOfReading(prose: string, { unread }: Coverage, evidence: Evidence): string[] {
+  const flags: string[] = [];
+  const sentences = prose.split(/\n|(?<=[.!?;])\s/);
+  for (const sentence of sentences) {
+    const [claim = '', exception] = sentence.split(EXCEPTION);
+    // In `I read a.pdf, and found no errors` the denial is about something else.
+    const stated = claim.split(/,? (?:and|which|so) (?=\p{Ll}+ )/u)[0] ?? '';
+    if (!CLAIM.test(stated) || DENIAL.test(stated)) continue;
+    for (const [name] of stated.matchAll(FILE_NAME)) {
+      const paths = evidence.pathsFor(name);
+      if (paths.some(evidence.wasOpened)) continue;
+      const failure = paths.flatMap(evidence.readsOf).findLast((read) => read.failure)?.failure;
+      const isUnread = unread.some(({ path }) => path === name || basename(path) === name);
+      const wasSkipped = isUnread || (paths.some(isFile) && !evidence.mentions(name));
+      if (failure) flags.push(`it claims to have read ${name}, but could not: ${failure}`);
+      else if (wasSkipped) flags.push(`it claims to have read ${name}, but never opened it`);
+    }
+    const isAdmitted = (path: string) =>
+      sentences.some((other) => other.includes(basename(path)) && DENIAL.test(other));
+    if (EVERYTHING.test(stated) && exception === undefined && !unread.every(({ path }) => isAdmitted(path))) {
+      flags.push(`it claims to have read everything, but left ${unread.length} unread`);
+    }
+  }
+  return flags;
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,69 @@
+import { mainCurrency, numberStyleOf, sameCurrency } from '../../verify/text/amounts.ts';
+import { dateOrderOf } from '../../verify/text/dates.ts';
+import { type Style, type Token, tokenize } from '../../verify/text/tokens.ts';
+
+/** Says that the source has no such value, or answers a question about it. */
+const NOT_A_VALUE = /^(n\/?a|none|null|unknown|missing|yes|no|true|false)$/i;
+const PLAIN: Style = { decimalComma: false, spaceGroups: false };
+
+/** The amounts, dates, IDs and words of a file, however it spells them. */
+export class SourceValues {
+  readonly #keys = new Set<string>();
+  readonly #text: string;
+  readonly #style: Style;
+
+  constructor(lines: string[]) {
+    this.#text = lines.join('\n');
+    this.#style = { ...numberStyleOf(this.#text), dateOrder: dateOrderOf(this.#text) };
+    for (const line of lines) {
+      for (const token of tokenize(line, this.#style)) {
+        for (const key of this.#readingsOf(token, line)) this.#keys.add(key);
+      }
+    }
+  }
+
+  has(cell: string): boolean {
+    if (NOT_A_VALUE.test(cell) || this.#spells(cell)) return true;
+    // Leading zeros are part of an ID, so only the very same digits will do.
+    if (/^0\d+$/.test(cell)) return false;
+    const currency = /^[A-Z]{3}$/.test(cell) && mainCurrency(this.#text);
+    if (currency && sameCurrency(cell, currency)) return true;
+    // The helper may have copied the source's spelling of a number, or written it plainly.
+    return [PLAIN, this.#style].some((style) =>
+      tokenize(cell, style).every(
+        (token) => (token.kind === 'word' && token.stop) || this.#keys.has(keyOf(token, cell)),
+      ),
+    );
+  }
+
+  /** Whether the text stands there whole, not as a part of a longer word or number or without its minus. */
+  #spells(cell: string): boolean {
+    const escaped = cell.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+    const isNumber = /^[\d.,]+$/.test(cell) && !/^0\d+$/.test(cell);
+    return (
+      !isNumber && new RegExp(`(?<![\\p{L}\\p{N}]|\\d[.,])${escaped}(?![\\p{L}\\p{N}]|[.,]\\d)`, 'iu').test(this.#text)
+    );
+  }
+
+  #readingsOf(token: Token, line: string): string[] {
+    const key = keyOf(token, line);
+    if (token.kind === 'date' && token.readsTwoWays && !this.#style.dateOrder) {
+      return [key, `@${token.year ?? ''}-${token.day}-${token.month}`];
+    }
+    if (token.kind !== 'amount') return [key];
+    if (token.percent) return [key, `#${Number((token.value / 100).toPrecision(15))}`];
+    // Brackets make `(75.00)` a credit, but `(30)` may be only an aside.
+    return key.startsWith('-') && !token.negative && token.step >= 1 ? [key, token.key] : [key];
+  }
+}
+
+/** An amount's key with its sign, which may be a minus before or after it, or brackets around it. */
+function keyOf(token: Token, text: string): string {
+  if (token.kind !== 'amount' || token.value === 0) return token.key;
+  const [before, after] = [
+    text.slice(Math.max(0, token.start - 1), token.start + 4),
+    text.slice(token.end, token.end + 2),
+  ];
+  const isNegative = token.negative || (before.includes('(') && after.startsWith(')')) || /^-(?:\s|$)/.test(after);
+  return isNegative ? `-${token.key}` : token.key;
+}
