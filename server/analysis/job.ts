@@ -9,7 +9,8 @@ export interface Reference {
   /** In bytes. */
   start: number;
   length: number;
-  hasAlias: boolean;
+  /** SQL to put after what replaces it. */
+  alias: string;
 }
 
 export interface Outline {

@@ -1,3 +1,5 @@
+import { identifier } from './sql.ts';
+import { parse } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { OPTIONS, type Options, type Outline, type Reference } from './job.ts';
 
@@ -15,6 +17,7 @@ interface Node {
   query_location: number;
   query_location_length: number;
   qualified_name?: { path?: string[] };
+  column_name_alias?: string[];
   column_names?: string[];
   using_columns?: string[];
   function?: Node;
@@ -44,11 +47,11 @@ export async function outlineOf(connection: DuckDBConnection, sql: string): Prom
 }
 
 function referenceIn(node: Node): Reference | undefined {
-  const place = { start: node.query_location, length: node.query_location_length, hasAlias: Boolean(node.alias) };
+  const place = { start: node.query_location, length: node.query_location_length };
   if (node.type === 'BASE_TABLE') {
     const name = node.qualified_name?.path?.join('.') ?? '';
     // Any other name is one that the query defines itself.
-    return /[.:/]/.test(name) ? { names: [name], options: {}, ...place } : undefined;
+    return /[.:/]/.test(name) ? { names: [name], options: {}, ...place, alias: node.alias ? '' : aliasOf(node, name) } : undefined;
   }
   if (node.type !== 'TABLE_FUNCTION') return undefined;
   const name = node.function?.function_name?.toLowerCase() ?? '';
@@ -56,7 +59,14 @@ function referenceIn(node: Node): Reference | undefined {
   if (!READERS.test(name)) throw new Error(`${name}() is not available; name a file, as in FROM 'ledger.csv'`);
   const [first, ...rest] = node.function?.arguments ?? [];
   const listed = first?.expression.function_name === 'list_value' ? first.expression.arguments : [first];
-  return { names: (listed ?? []).map((it) => constant(it?.expression)), options: optionsIn(rest), ...place };
+  const names = (listed ?? []).map((it) => constant(it?.expression));
+  // A function's place takes in its alias, unlike a table's.
+  return { names, options: optionsIn(rest), ...place, alias: aliasOf(node, names[0] ?? '') };
+}
+
+/** With no alias, DuckDB knows `data/ledger.csv` as `ledger`. */
+function aliasOf({ alias, column_name_alias: columns = [] }: Node, file: string): string {
+  return `AS ${identifier(alias || parse(file).name)}${columns.length > 0 ? `(${columns.map(identifier)})` : ''}`;
 }
 
 function optionsIn(args: NonNullable<Node['arguments']>): Options {

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { extname, parse } from 'node:path';
+import { extname } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { messageOf } from '../../lib/errors.ts';
 import { clip } from '../../lib/format.ts';
@@ -92,14 +92,13 @@ async function load(source: Source, loading: Loading, sampling: boolean): Promis
   return large ?? loadTable(source, loading);
 }
 
-/** The query with each file's name replaced by its view, under the alias that DuckDB would have given the file. */
+/** The query with each file's name replaced by its view. */
 function withViews({ sql, outline, sources }: Query, views: Map<string, string>): string {
   const bytes = Buffer.from(sql);
   let rewritten = '';
   let at = 0;
-  for (const [index, { start, length, names, hasAlias }] of outline.references.entries()) {
-    const alias = hasAlias ? '' : ` AS ${identifier(parse(names[0] ?? '').name)}`;
-    rewritten += `${bytes.subarray(at, start)} ${views.get(JSON.stringify(sources[index]))}${alias} `;
+  for (const [index, { start, length, alias }] of outline.references.entries()) {
+    rewritten += `${bytes.subarray(at, start)} ${views.get(JSON.stringify(sources[index]))} ${alias} `;
     at = start + length;
   }
   return rewritten + bytes.subarray(at);

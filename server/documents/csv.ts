@@ -1,4 +1,4 @@
-import { parse } from 'csv-parse/sync';
+import { CsvError, parse } from 'csv-parse/sync';
 import { messageOf } from '../../lib/errors.ts';
 import { Unreadable } from './unreadable.ts';
 
@@ -39,23 +39,21 @@ export function delimiterOf(lines: string[]): string {
 /** The rows that hold anything. `cut`: the lines are only the file's start, and may end inside a quoted cell. */
 export function parseCsv(lines: string[], { delimiter = delimiterOf(lines), cut = false } = {}): Row[] {
   const rows: Row[] = [];
-  const firstLine = declaredDelimiter(lines) ? 2 : 1;
-  let line = firstLine;
-  try {
-    parse(lines.slice(firstLine - 1).join('\n'), {
-      delimiter,
-      record_delimiter: '\n',
-      relax_column_count: true,
-      relax_quotes: true,
-      skip_records_with_error: cut,
-      on_record: (cells: string[]) => {
-        if (!isBlank(cells)) rows.push({ line, cells });
-        line += cells.reduce((count, cell) => count + (cell.includes('\n') ? cell.split('\n').length - 1 : 0), 1);
-        return null;
-      },
-    });
-  } catch (error) {
-    throw new Unreadable(`the row at line ${line} is not valid CSV (${messageOf(error).split(':')[0]})`);
+  let line = declaredDelimiter(lines) ? 2 : 1;
+  for (const cells of recordsOf(lines.slice(line - 1).join('\n'), delimiter, cut)) {
+    if (!isBlank(cells)) rows.push({ line, cells });
+    line++;
+    for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
   }
   return rows;
+}
+
+function recordsOf(text: string, delimiter: string, cut: boolean): string[][] {
+  try {
+    const lenient = { relax_column_count: true, relax_quotes: true, skip_records_with_error: cut };
+    return parse(text, { delimiter, record_delimiter: '\n', ...lenient });
+  } catch (error) {
+    const row = error instanceof CsvError ? `row ${Number(error.records) + 1}` : 'it';
+    throw new Unreadable(`${row} is not valid CSV (${messageOf(error).split(':')[0]})`);
+  }
 }

@@ -7,7 +7,11 @@ import { Evidence } from './evidence.ts';
 import { FENCE } from './fences.ts';
 
 /** Holds an answer against what the helper was shown, and takes out its tables. */
-export async function checkAnswer(agent: Agent, answer: string, coverage: Coverage): Promise<Pick<Receipt, 'flags' | 'tables'>> {
+export async function checkAnswer(
+  agent: Agent,
+  answer: string,
+  coverage: Coverage,
+): Promise<Pick<Receipt, 'flags' | 'tables'>> {
   const evidence = new Evidence(agent);
   const prose = answer.replace(FENCE, '');
   let flags = [...checkClaimsOfReading(prose, coverage, evidence), ...checkCitations(prose, evidence)];

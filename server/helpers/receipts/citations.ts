@@ -24,8 +24,7 @@ export function checkCitations(prose: string, evidence: Evidence): string[] {
     return [
       ...citations.flatMap((citation) => faultInCitation(citation, evidence) ?? []),
       ...quotationsIn(line).flatMap((quotation) => {
-        const fault =
-          shown.length > 0 ? faultInCited(quotation, shown, evidence) : faultInUncited(quotation, evidence);
+        const fault = shown.length > 0 ? faultInCited(quotation, shown, evidence) : faultInUncited(quotation, evidence);
         return fault ? `the quotation "${oneLine(quotation, 80)}" ${fault}` : [];
       }),
     ];
@@ -77,5 +76,7 @@ function faultInCited(quotation: string, citations: Citation[], evidence: Eviden
 
 function faultInUncited(quotation: string, evidence: Evidence): string | undefined {
   if (quotation.trim().split(/\s+/).length < UNCITED_WORDS || evidence.sawPictures()) return undefined;
-  return isIn(bareWords(evidence.brief), quotation) || isIn(evidence.words(), quotation) ? undefined : 'is not in anything that it read';
+  return isIn(bareWords(evidence.brief), quotation) || isIn(evidence.words(), quotation)
+    ? undefined
+    : 'is not in anything that it read';
 }

@@ -1,0 +1,167 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { WorkerPool } from '../../server/workers/pool.ts';
+import { pdf, xlsx } from '../support/documents.js';
+import { writeFiles } from '../support/folders.ts';
+import { toolsIn, utf16, windows1252 } from './support.ts';
+
+const rowsOf = async (result) =>
+  (await result).text
+    .split('\n')
+    .slice(1)
+    .filter((line) => !line.startsWith('Note: '));
+const ask = (content, sql) => toolsIn({ 'a.csv': content }).analyze(sql);
+
+const CLEAN =
+  'id,date,vendor,amount\n007,2026-03-14,Café,1234.50\n008,2026-03-02,Total,-75.00\n009,2026-01-02,Acme,0.10\n';
+const EUROPEAN =
+  'id;date;vendor;amount\r\n007;14.03.2026;Café;1.234,50 €\r\n008;02.03.2026;Total;-75,00 €\r\n009;02.01.2026;Acme;0,10 €\r\n';
+const SUMMARY = "SELECT count(*), min(id), min(date), min(vendor) FILTER (amount > 1), sum(amount) FROM 'a.csv'";
+
+test.each(
+  Object.entries({
+    clean: CLEAN,
+    European: EUROPEAN,
+    'Windows-1252': windows1252(EUROPEAN),
+    'UTF-16 with tabs': utf16(CLEAN.replaceAll(',', '\t')),
+    'a title and empty rows': `Ledger, March\nPrinted 2026-04-01,,,\n\n${CLEAN.replace('008', ',,,\n\n008')}\n,,,\n`,
+    'a declared separator': `sep=;\n${EUROPEAN}`,
+    accounting: CLEAN.replace('1234.50', '"$1,234.50"').replace('-75.00', ' $(75.00) '),
+    'a trailing minus': CLEAN.replace('-75.00', '75.00-'),
+    'American dates': CLEAN.replace(/2026-0(\d)-0?(\d+)/g, '$1/$2/26'),
+    'named months': CLEAN.replace(/2026-03-(\d+)/g, '"March $1, 2026"').replace('2026-01-02', '2-Jan-26'),
+    'a total and a footer': `${CLEAN}Total,,,1159.60\nEnd of report\n`,
+    'a total with no label': `${CLEAN},,,1159.60\n`,
+    'a repeated header': CLEAN.replace('009', 'id,date,vendor,amount\n009'),
+  }),
+)('a ledger saved as %s gives the same answer', async (_, content) => {
+  expect(await rowsOf(ask(content, SUMMARY))).toEqual(['3 | 007 | 2026-01-02 | Café | 1159.60']);
+});
+
+test('sums are exact in any spelling', async () => {
+  const { analyze, root } = toolsIn();
+  const locales = fc.constantFrom('en-US', 'de-DE', 'fr-FR', 'de-CH', 'en-IN');
+  const cents = fc.array(fc.integer({ min: -1e11, max: 1e11 }), { minLength: 1 });
+  const property = fc.asyncProperty(locales, cents, async (locale, amounts) => {
+    const spell = (amount) => (amount / 100).toLocaleString(locale, { minimumFractionDigits: 2 });
+    writeFiles(root, { 'a.csv': `who;amount\n${amounts.map((amount) => `x;${spell(amount)}`).join('\n')}` });
+    const total = (amounts.reduce((sum, amount) => sum + amount) / 100).toFixed(2);
+    expect(await rowsOf(analyze("SELECT sum(amount) FROM 'a.csv'"))).toEqual([total]);
+  });
+  await fc.assert(property, { seed: 5, numRuns: 25 });
+});
+
+test('XLSX, JSON and Parquet are exact too, and can be joined', async () => {
+  const { analyze, root } = toolsIn({
+    'book.xlsx': xlsx({
+      Cover: [['Books'], ['2026']],
+      GL: [['Ledger'], [], ['id', 'amount'], ['01', 0.1], ['02', 0.2]],
+    }),
+    'b.json': JSON.stringify([{ id: '01', lines: [{ net: 0.1 }, { net: 0.2 }] }]),
+  });
+  const connection = await (await DuckDBInstance.create()).connect();
+  await connection.run(`COPY (SELECT unnest([0.1, 0.2])::DOUBLE AS paid) TO '${join(root, 'c.parquet')}'`);
+  expect(await rowsOf(analyze("SELECT sum(amount) FROM 'book.xlsx#GL'"))).toEqual(['0.3']);
+  expect(await rowsOf(analyze("SELECT sum(l.net) FROM 'b.json', unnest(lines) t(l)"))).toEqual(['0.30']);
+  expect(await rowsOf(analyze('SELECT sum(paid) FROM c.parquet'))).toEqual(['0.30']);
+  const joined =
+    "SELECT 'é', g.id FROM read_xlsx('book.xlsx', sheet='gl') AS g LEFT JOIN 'b.json' USING (id) WHERE b.id IS NULL";
+  expect(await rowsOf(analyze(joined))).toEqual(['é | 02']);
+  expect((await analyze("FROM 'book.xlsx'")).text).toMatch(/only sheet Cover was read, of Cover, GL/);
+});
+
+test('a glob reads several files, and odd names stay names', async () => {
+  const { analyze } = toolsIn({ 'm/1.csv': 'a,b\n1.5,x', 'm/2.csv': 'b;a\ny;2,25', "it's [1].json": '[{"x\\"y": 1}]' });
+  expect(await rowsOf(analyze("SELECT sum(a), max(filename) FROM 'm/*.csv'"))).toEqual(['3.75 | m/2.csv']);
+  expect(await rowsOf(analyze("FROM 'it''s [1].json'"))).toEqual(['1']);
+});
+
+describe('what reads two ways is an error that names the cause', () => {
+  test('numbers', async () => {
+    const { analyze } = toolsIn({ 'a.csv': 'who;amount\nx;1.234\ny;500\n' });
+    expect((await analyze("SELECT sum(amount) FROM 'a.csv'")).text).toMatch(/"1.234" \(line 2\).*decimal_separator/);
+    expect(await rowsOf(analyze("SELECT sum(amount) FROM read_csv('a.csv', decimal_separator=',')"))).toEqual(['1734']);
+    expect(await rowsOf(analyze("SELECT count(who) FROM 'a.csv'"))).toEqual(['2']);
+  });
+
+  test('dates', async () => {
+    const { analyze } = toolsIn({ 'a.csv': 'paid,n\n01/02/2026,1\n' });
+    expect((await analyze("SELECT paid FROM 'a.csv'")).text).toMatch(/day first or month first/);
+    expect(await rowsOf(analyze("SELECT paid FROM read_csv('a.csv', dateformat='%m/%d/%Y')"))).toEqual(['2026-01-02']);
+  });
+
+  test('a word among amounts, mixed currencies, and an unquoted comma', async () => {
+    const sum = "SELECT sum(amount) FROM 'a.csv'";
+    const pending = 'who,amount\na,"1,234.50"\nb,2.00\nc,pending\n';
+    await expect(ask(pending, sum)).rejects.toThrow(/"pending" \(line 4\) is not a number/);
+    expect(await rowsOf(ask(pending, sum.replace('amount', 'TRY_CAST(amount AS DECIMAL(9,2))')))).toEqual(['1236.50']);
+    await expect(ask('who,amount\na,$1.00\nb,€2.00\n', sum)).rejects.toThrow(/mixes currencies/);
+    expect((await ask('who,amount\na,5.00\nb,1,234.50\nc,2.00', sum)).text).toMatch(/line 3 has 3 cells/);
+  });
+});
+
+test.each([
+  ['nothing odd', 'INV,7,1.00', '60001 | 6001.00'],
+  ['more decimals', 'INV,7,0.125', '60001 | 6000.125'],
+  ['another spelling', 'INV,7,"(1,000.00)"', '60001 | 5000.00'],
+  ['an empty row', ',,', '60000 | 6000.00'],
+  ['a subtotal', 'Subtotal,,3000.00', '60000 | 6000.00'],
+  ['an accent in Windows-1252', 'Café €,7,1.00', '60001 | 6001.00'],
+])('a large file with %s in the middle is still exact', async (_, row, expected) => {
+  const half = 'INV-000000001,12,0.10\n'.repeat(30_000);
+  const content = windows1252(`Title\n\nid,units,amount\n${half}${row}\n${half}`);
+  expect(await rowsOf(ask(content, "SELECT count(*), sum(amount) FROM 'a.csv'"))).toEqual([expected]);
+});
+
+test('it only reads, and only the files that it declares', async () => {
+  const { analyze, root } = toolsIn({ 'a.csv': CLEAN, 'b.csv': CLEAN, 'c.pdf': pdf([['x']]) });
+  const refused = {
+    "COPY (SELECT 1) TO 'a.csv'": /read-only/,
+    "SELECT 1; COPY (SELECT 1) TO 'new.csv'": /read-only/,
+    "ATTACH 'new.db'": /read-only/,
+    'SET enable_external_access=true': /read-only/,
+    "FROM read_text('b.csv')": /not available/,
+    "FROM query('FROM ''b.csv''')": /not available/,
+    "FROM read_csv('b' || '.csv')": /written out/,
+    "FROM 'https://rookery.invalid/a.csv'": /network/,
+    "FROM '../*.csv'": /outside the folder/,
+  };
+  for (const [sql, reason] of Object.entries(refused)) await expect(analyze(sql), sql).rejects.toThrow(reason);
+  expect(readdirSync(root)).toEqual(['a.csv', 'b.csv', 'c.pdf']);
+  const { access } = await analyze(
+    "WITH t AS (FROM 'a.csv') FROM t WHERE id IN (SELECT id FROM 'b.csv') AND vendor <> 'x.csv'",
+  );
+  expect(access.map(({ path }) => path)).toEqual([join(root, 'a.csv'), join(root, 'b.csv')]);
+  expect((await analyze("FROM 'c.pdf'")).text).toMatch(/not a CSV/);
+});
+
+test('a long result is cut, and a wrong name brings the right ones', async () => {
+  expect((await ask('', 'FROM range(100000)')).text).toMatch(/\n199\n… only the first 200 rows/);
+  await expect(ask(CLEAN, "SELECT total FROM 'a.csv'")).rejects.toThrow(/a.csv has "id" VARCHAR, "date" DATE/);
+});
+
+describe('a query that runs away', () => {
+  const job = (sql) => ({ query: { sql, outline: { references: [], columns: [], hasStar: false }, sources: [] } });
+  const ENDLESS = 'SELECT sum(hash(range)) FROM range(1000000000000)';
+  const poolWith = (limits) =>
+    new WorkerPool({ file: 'analyze.worker.mjs', size: 1, seconds: 50, megabytes: 3000, ...limits });
+
+  test('ends at the time limit', () =>
+    expect(poolWith({ seconds: 1 }).run(job(ENDLESS))).rejects.toThrow(/over 1 seconds/));
+
+  test('ends at the memory limit, and the next one runs', async () => {
+    const pool = poolWith({ megabytes: 300 });
+    await expect(pool.run(job('SELECT len(list(range)) FROM range(1000000000)'))).rejects.toThrow(/over 300 MB/);
+    expect((await pool.run(job('SELECT 1'))).rows).toEqual([['1']]);
+  });
+
+  test('ends when it is stopped', async () => {
+    const stop = new AbortController();
+    const running = poolWith({}).run(job(ENDLESS), stop.signal);
+    stop.abort(new Error('stopped'));
+    await expect(running).rejects.toThrow('stopped');
+  });
+});

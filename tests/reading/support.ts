@@ -1,0 +1,42 @@
+import { afterEach, vi } from 'vitest';
+import { analyzeTool } from '../../server/tools/analyze.ts';
+import { globTool } from '../../server/tools/glob.ts';
+import { grepTool } from '../../server/tools/grep.ts';
+import { readTool } from '../../server/tools/read.ts';
+import { tempFolder } from '../support/folders.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+/** The reading tools over a real folder, called as the loop calls them but with nobody to authorize. */
+export function toolsIn(files = {}, { mode = 'default', images = true, pdf = true } = {}) {
+  const [root, home] = [tempFolder(files), tempFolder()];
+  vi.stubEnv('ROOKERY_HOME', home);
+  const stop = new AbortController();
+  const agent = {
+    run: { workspace: { root } },
+    model: { name: 'Test', images, pdf },
+    signal: stop.signal,
+    mode: () => mode,
+    reads: new Map(),
+  };
+  const call = async (tool, given) => {
+    const input = tool.input.parse(given);
+    const access = await tool.access(input, agent);
+    const result = await tool.run(input, { agent });
+    for (const read of result.reads ?? []) agent.reads.set(read.path, [...(agent.reads.get(read.path) ?? []), read]);
+    return { ...result, access };
+  };
+  return {
+    root,
+    home,
+    agent,
+    stop,
+    read: (path, more = {}) => call(readTool, { path, ...more }),
+    glob: (pattern, more = {}) => call(globTool, { pattern, ...more }),
+    grep: (pattern, more = {}) => call(grepTool, { pattern, ...more }),
+    analyze: (sql) => call(analyzeTool, { sql }),
+  };
+}
+
+export const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
+export const windows1252 = (text) => Buffer.from(text.replaceAll('€', '\x80'), 'latin1');
