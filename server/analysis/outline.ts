@@ -1,7 +1,7 @@
-import { identifier } from './sql.ts';
 import { parse } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { OPTIONS, type Options, type Outline, type Reference } from './job.ts';
+import { identifier } from './sql.ts';
 
 const READERS = /^(read_(csv|json|ndjson)(_auto)?|read_xlsx|read_parquet|parquet_scan)$/;
 /** Table functions that touch nothing outside the query. */
@@ -51,7 +51,9 @@ function referenceIn(node: Node): Reference | undefined {
   if (node.type === 'BASE_TABLE') {
     const name = node.qualified_name?.path?.join('.') ?? '';
     // Any other name is one that the query defines itself.
-    return /[.:/]/.test(name) ? { names: [name], options: {}, ...place, alias: node.alias ? '' : aliasOf(node, name) } : undefined;
+    return /[.:/]/.test(name)
+      ? { names: [name], options: {}, ...place, alias: node.alias ? '' : aliasOf(node, name) }
+      : undefined;
   }
   if (node.type !== 'TABLE_FUNCTION') return undefined;
   const name = node.function?.function_name?.toLowerCase() ?? '';

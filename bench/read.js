@@ -1,0 +1,44 @@
+// `read` on a small file, at both ends of a 1 GB log, and on documents.
+import assert from 'node:assert';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { pdf, xlsx } from '../tests/support/documents.js';
+import { medians, readingTools } from './support/reading.js';
+
+const { root, call } = await readingTools();
+const line = `${'x'.repeat(63)}\n`;
+
+writeFileSync(join(root, 'small.txt'), line.repeat(64));
+const [small] = await medians(200, () => call('read', { path: 'small.txt' }));
+const overhead =
+  JSON.stringify(await call('read', { path: 'small.txt' })).length / JSON.stringify(line.repeat(64)).length;
+console.log(`4 KB file: ${small.toFixed(3)} ms; line numbers make it ${overhead.toFixed(3)}x the bytes`);
+
+async function report(label, input, expected) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  const before = process.resourceUsage().maxRSS;
+  delay.enable();
+  const [time] = await medians(1, async () => assert.match(await call('read', input), expected));
+  delay.disable();
+  const grown = (process.resourceUsage().maxRSS - before) / 1024;
+  console.log(
+    `${label}: ${time.toFixed(0)} ms, peak memory +${grown.toFixed(0)} MB, longest stall ${(delay.max / 1e6).toFixed(0)} ms`,
+  );
+}
+
+const megabyte = Buffer.from(line.repeat(2 ** 14));
+for (let written = 0; written < 1024; written++) appendFileSync(join(root, 'big.log'), megabyte);
+await report('1 GB log, first 100 lines', { path: 'big.log', limit: 100 }, /offset=101$/);
+await report('1 GB log, last 100 lines', { path: 'big.log', offset: 2 ** 24 - 99 }, /\n16777216\tx+$/);
+
+const range = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+writeFileSync(join(root, 'a.pdf'), pdf(range(500, (page) => range(50, (row) => `Page ${page}, row ${row}: 1,234.50`))));
+writeFileSync(join(root, 'a.xlsx'), xlsx({ Ledger: range(100_000, (row) => [`INV-${row}`, 'Acme', row, row / 100]) }));
+for (const [label, path] of [
+  ['500-page PDF', 'a.pdf'],
+  ['100,000-row XLSX', 'a.xlsx'],
+]) {
+  await report(`${label}, first read`, { path }, /offset=\d+$/);
+  await report(`${label}, cached`, { path }, /offset=\d+$/);
+}

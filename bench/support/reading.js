@@ -1,0 +1,45 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { loadSource } from '../../scripts/load-source.js';
+
+function scratch() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'rookery-bench-')));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** An empty folder, and a way to call the reading tools in it. A call that fails throws. */
+export async function readingTools() {
+  const root = scratch();
+  process.env.ROOKERY_HOME = scratch();
+  const names = ['read', 'glob', 'grep', 'analyze'];
+  const tools = Object.values(await loadSource(...names.map((name) => `server/tools/${name}.ts`)));
+  const { signal } = new AbortController();
+  const agent = { run: { workspace: { root } }, model: {}, signal, mode: () => 'default', reads: new Map() };
+  async function call(name, input) {
+    const tool = tools.find((it) => it.name === name);
+    await tool.access(input, agent);
+    const { text, isError } = await tool.run(input, { agent });
+    if (isError) throw new Error(text);
+    return text;
+  }
+  return { root, call };
+}
+
+/** The median milliseconds of each task, taking turns so that a busy moment costs them alike. */
+export async function medians(runs, ...tasks) {
+  const times = tasks.map(() => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [index, task] of tasks.entries()) {
+      const start = performance.now();
+      await task();
+      times[index].push(performance.now() - start);
+    }
+  }
+  return times.map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
+}
+
+export function printRatio(label, [ours, theirs], other) {
+  console.log(`${label}: ${ours.toFixed(0)} ms, ${other} ${theirs.toFixed(0)} ms (${(ours / theirs).toFixed(2)}x)`);
+}
