@@ -78,11 +78,13 @@ function agreed<T>(votes: (T | undefined)[]): T | undefined {
 
 const trimmed = (cell: string) => `trim(${cell}, ' \t\r\n\u00a0')`;
 
-const textColumn = (name: string): Column => ({
-  name,
-  type: 'VARCHAR',
-  convert: (cell) => `nullif(${trimmed(cell)}, '')`,
-});
+/** Trimming costs more than parsing the file does, so it is done only where it would change something. */
+function textColumn(name: string): Column {
+  const isTrim = (cell: string) =>
+    `${cell} >= '!' AND NOT (suffix(${cell}, ' ') OR suffix(${cell}, '\t') OR contains(${cell}, '\u00a0'))`;
+  const convert = (cell: string) => `CASE WHEN ${isTrim(cell)} THEN ${cell} ELSE nullif(${trimmed(cell)}, '') END`;
+  return { name, type: 'VARCHAR', convert };
+}
 
 type Cases = (cell: string) => [string, string][];
 

@@ -7,9 +7,10 @@ import type { Options } from './job.ts';
 import { statedDelimiter } from './load-table.ts';
 import { isNamed, type Loading, notesOn, type Relation, selectList } from './relation.ts';
 import { exactPath, literal } from './sql.ts';
-import { TOTAL_WORDS, tidy } from './tidy.ts';
+import { notesOnRows, type TidyTable, tidy } from './tidy.ts';
+import { labelsIn, saysTotal, TOTAL_WORDS } from './totals.ts';
 
-const SAMPLE_BYTES = 48 * 1024;
+const SAMPLE_BYTES = 32 * 1024;
 /** DuckDB refuses the bytes in which Windows-1252 differs from Latin-1, so none is misread. */
 const ENCODINGS: Partial<Record<Encoding, string>> = {
   'utf-8': 'utf-8',
@@ -33,29 +34,49 @@ export async function loadLargeCsv(
   const headLines = splitLines(decodeText(head, encoding)).slice(0, -1);
   const delimiter = statedDelimiter(options) ?? delimiterOf(headLines);
   const lines = [...headLines, ...splitLines(decodeText(tail, encoding)).slice(1)];
-  const found = tableFrom(parseCsv(lines, { delimiter, cut: true }));
-  const { names, header, rows, notes } = tidy(found, options);
-  const width = header.cells.length;
-  if (header.line === 0 || rows.length < found.rows.length || names.length > width) return undefined;
+  const sample = tidy(tableFrom(parseCsv(lines, { delimiter, cut: true })), options);
+  const { names, header, rows } = sample;
+  if (header.line === 0 || names.length > header.cells.length || mayEndInTotal(sample)) return undefined;
   const columns = inferColumns({ names, rows, options, pointByDefault: delimiter !== ';', partial: true });
   if (columns.some((column) => column.note && isNamed(outline, column.name))) return undefined;
 
-  // A blank row, a total or a repeated header shows in any column that data always fills; one is enough to watch.
-  const watched = names.findIndex((_, index) => rows.every(({ cells }) => cells[index]?.trim()));
-  if (watched < 0) return undefined;
-  const cells = header.cells.map((_, index) => `c${index}`);
-  const isLabel = `c${watched} = ${literal(header.cells[watched] ?? '')} OR regexp_matches(c${watched}, ${literal(`^(?i:${TOTAL_WORDS})\\b`)})`;
   const hasBlankRows = lines.some((line) => line.startsWith(delimiter) && line.replaceAll(delimiter, '') === '');
-  const blank = hasBlankRows ? `WHEN coalesce(${cells}) IS NULL THEN false` : '';
-  const filter = `CASE ${blank} WHEN c${watched} IS NULL OR ${isLabel} THEN error('${SURPRISE}') ELSE true END`;
+  const filter = rowFilter(sample, hasBlankRows);
+  if (!filter) return undefined;
   const settings = [
     literal(exactPath(path)),
-    `columns={${cells.map((cell) => `${cell}: 'VARCHAR'`)}}`,
+    `columns={${header.cells.map((_, index) => `c${index}: 'VARCHAR'`)}}`,
     `delim=${literal(delimiter)}, quote='"', escape='"', encoding='${ENCODINGS[encoding]}'`,
     `skip=${header.line - 1}, header=true, auto_detect=false`,
   ];
   const select = `SELECT ${selectList(columns)} FROM read_csv(${settings}) WHERE ${filter}`;
+  const notes = notesOnRows(sample, ({ line }) => (line > headLines.length ? 'near the end' : `line ${line}`));
   return { select, notes: [...notes, ...notesOn(columns, outline)], sampled: true };
+}
+
+/** Only the whole file can show whether such a row adds up the others. */
+function mayEndInTotal({ rows }: TidyTable): boolean {
+  const [before, last] = rows.slice(-2);
+  return !before || !last || saysTotal(last) || (labelsIn(last) === 0 && labelsIn(before) > 0);
+}
+
+/**
+ * Passes rows of data, drops the very rows that the sample left out, and raises `SURPRISE` at any other blank row,
+ * total or repeated header. Those show in any column that data always fills, so one is enough to watch.
+ */
+function rowFilter({ names, header, rows, leftOut }: TidyTable, hasBlankRows: boolean): string | undefined {
+  const watched = names.findIndex((_, index) => rows.every(({ cells }) => cells[index]?.trim()));
+  if (watched < 0) return undefined;
+  const dropped = leftOut.filter(({ line }) => line > header.line).map(({ cells }) => cells);
+  const isRow = (cells: string[]) =>
+    names.map((_, index) => `coalesce(c${index}, '') = ${literal(cells[index] ?? '')}`).join(' AND ');
+  const isOdd = (cell: string) =>
+    cell === '' || cell === header.cells[watched] || new RegExp(`^(?:${TOTAL_WORDS})\\b`, 'i').test(cell);
+  if (!dropped.every((cells) => isOdd(cells[watched] ?? ''))) return undefined;
+  const cell = `c${watched}`;
+  const isData = `${cell} <> ${literal(header.cells[watched] ?? '')} AND NOT regexp_matches(${cell}, '^(?i:${TOTAL_WORDS})\\b')`;
+  const known = [...dropped, ...(hasBlankRows ? [[]] : [])].map((cells) => `WHEN ${isRow(cells)} THEN false`);
+  return `CASE WHEN ${isData} THEN true ${known.join(' ')} ELSE error('${SURPRISE}') END`;
 }
 
 async function readEnds(path: string) {

@@ -8,7 +8,7 @@ import { inferColumns } from './columns.ts';
 import type { Options, Source } from './job.ts';
 import { isNamed, type Loading, noteOn, notesOn, type Relation, selectList } from './relation.ts';
 import { literal } from './sql.ts';
-import { tidy } from './tidy.ts';
+import { notesOnRows, tidy } from './tidy.ts';
 
 export const statedDelimiter = ({ delim }: Options) => delim?.replace('\\t', '\t');
 
@@ -16,7 +16,8 @@ export const statedDelimiter = ({ delim }: Options) => delim?.replace('\\t', '\t
 export async function loadTable(source: Source, { connection, outline, table }: Loading): Promise<Relation> {
   const { options } = source;
   const { found, delimiter, notes } = await findTable(source);
-  const { names, header, rows, notes: leftOut } = tidy(found, options);
+  const tidied = tidy(found, options);
+  const { names, header, rows } = tidied;
   if (names.length === 0) throw new Error('it holds no rows');
   // An unquoted `1,234.50` spills into the next column, and shifts the rest of its row.
   const spilled =
@@ -43,7 +44,7 @@ export async function loadTable(source: Source, { connection, outline, table }: 
   }
   appender.closeSync();
   const select = `SELECT ${selectList(columns)} FROM ${table}`;
-  return { select, notes: [...notes, ...leftOut, ...notesOn(columns, outline)] };
+  return { select, notes: [...notes, ...notesOnRows(tidied), ...notesOn(columns, outline)] };
 }
 
 async function findTable(source: Source): Promise<{ found: Table; delimiter?: string; notes: string[] }> {

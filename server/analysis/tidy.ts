@@ -2,17 +2,15 @@ import { oneLine } from '../../lib/format.ts';
 import type { Row } from '../documents/csv.ts';
 import type { Table } from '../documents/tables.ts';
 import type { Options } from './job.ts';
-import { roughValue } from './numbers.ts';
+import { filled, saysTotal, totalsAmong } from './totals.ts';
 
-export const TOTAL_WORDS = '(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|totaal|totale|sous-total';
-const TOTAL = new RegExp(`^\\s*(?:${TOTAL_WORDS})\\b|\\b(?:sub)?totals?:?\\s*$`, 'i');
-const NAMED_LEFT_OUT = 5;
+const NAMED_ROWS = 5;
 
 export interface TidyTable {
   names: string[];
   header: Row;
   rows: Row[];
-  notes: string[];
+  leftOut: Row[];
 }
 
 /** A table's column names and its rows of data, without the totals, footers and repeated headers among them. */
@@ -32,15 +30,21 @@ export function tidy(found: Table, options: Options): TidyTable {
   for (const [index, row] of all.entries()) {
     (isTotal.has(row) || isFooter(row, index) || isHeader(row) ? leftOut : rows).push(row);
   }
-  const named = leftOut
-    .slice(0, NAMED_LEFT_OUT)
-    .map(({ line, cells }) => `line ${line} "${oneLine(cells.join(' '), 60)}"`);
-  if (leftOut.length > NAMED_LEFT_OUT) named.push(`${leftOut.length - NAMED_LEFT_OUT} more`);
-  const notes = named.length > 0 ? [`left out as titles, totals or notes: ${named.join(', ')}`] : [];
-  return { names, header, rows, notes };
+  return { names, header, rows, leftOut };
 }
 
-const filled = ({ cells }: Row) => cells.reduce((count, cell) => count + (cell.trim() ? 1 : 0), 0);
+/** Says what was left out, and what was not but might have been. */
+export function notesOnRows({ rows, leftOut }: TidyTable, lineOf = ({ line }: Row) => `line ${line}`): string[] {
+  const list = (all: Row[]) => {
+    const named = all.slice(0, NAMED_ROWS).map((row) => `${lineOf(row)} "${oneLine(row.cells.join(' '), 60)}"`);
+    return named.join(', ') + (all.length > NAMED_ROWS ? ` and ${all.length - NAMED_ROWS} more` : '');
+  };
+  const doubtful = rows.slice(-1).filter(saysTotal);
+  return [
+    ...(leftOut.length > 0 ? [`left out as titles, totals or notes: ${list(leftOut)}`] : []),
+    ...(doubtful.length > 0 ? [`kept, because it is not the sum of the rows above it: ${list(doubtful)}`] : []),
+  ];
+}
 
 function withHeaderAsStated(found: Table, { skip, header }: Options): Table {
   if (skip === undefined && header === undefined) return found;
@@ -61,46 +65,5 @@ function columnNames(header: Row, rows: Row[]): string[] {
     for (let copy = 1; taken.has(name.toLowerCase()); copy++) name = `${written}_${copy}`;
     taken.add(name.toLowerCase());
     return name;
-  });
-}
-
-/**
- * A vendor can be called Total, so the word alone is not enough: the row must also add up the rows above it, or be
- * nothing but its label and numbers where other rows say more. A last row with no label must do both.
- */
-function totalsAmong(rows: Row[]): Set<Row> {
-  const totals = new Set<Row>();
-  const labelsIn = (row: Row) => row.cells.filter((cell) => cell.trim() && roughValue(cell.trim()) === undefined);
-  let groupStart = 0;
-  for (const [index, row] of rows.entries()) {
-    const isLast = index === rows.length - 1;
-    const isLabelled = row.cells.some((cell) => cell.length < 60 && TOTAL.test(cell));
-    if (index === 0 || !(isLabelled || isLast) || labelsIn(row).length !== (isLabelled ? 1 : 0)) continue;
-    const usual = Math.min(
-      ...rows
-        .slice(0, Math.min(index, 20))
-        .filter((it) => !totals.has(it))
-        .map(filled),
-    );
-    const isSparse = filled(row) < usual;
-    const sums = (from: number) =>
-      addsUp(
-        row,
-        rows.slice(from, index).filter((it) => !totals.has(it)),
-      );
-    const isNearEnd = index >= rows.length - 5;
-    const isSum = () => (index - groupStart <= 100_000 && sums(groupStart)) || (isNearEnd && sums(0));
-    if (isLabelled ? isSparse || isSum() : isSparse && index > 1 && isSum()) totals.add(row);
-    if (totals.has(row) || !isNearEnd) groupStart = index + 1;
-  }
-  return totals;
-}
-
-function addsUp(total: Row, rows: Row[]): boolean {
-  return total.cells.some((cell, column) => {
-    const stated = roughValue(cell.trim());
-    if (!stated) return false;
-    const sum = rows.reduce((all, { cells }) => all + (roughValue(cells[column]?.trim() ?? '') ?? 0), 0);
-    return Math.abs(sum - stated) < 0.005 + Math.abs(stated) * 1e-10;
   });
 }

@@ -60,17 +60,39 @@ async function listDocuments({ scope, signal }: Search): Promise<string[]> {
 /** ripgrep reads UTF-8 and UTF-16 itself. In Windows-1252 only accents differ, so only they need a second search. */
 async function searchText(search: Search) {
   const { pattern, scope, found } = search;
-  const args = [...scope.args, '--', scope.start];
+  const legacy = inWindows1252(pattern);
+  const files = legacy && !scope.isFile ? await fewFilesMatching(search, [pattern, legacy]) : undefined;
+  if (files?.length === 0) return;
+  const args = files ? ['--', ...files] : [...scope.args, '--', scope.start];
   const accept = (hit: Hit) => (scope.includes(hit.path) && !isParsed(kindOf(hit.path)) ? hit : undefined);
   const unopened = await findLines(search, [`--regexp=${pattern}`, ...args], accept);
   found.unsearched.push(...unopened.filter(scope.includes).map((path) => ({ path, reason: 'could not be opened' })));
 
-  const legacy = inWindows1252(pattern);
   if (!legacy || !hasRoom(search)) return;
   const known = new Set(found.hits.map((hit) => `${hit.line}:${hit.path}`));
   await findLines(search, [`--regexp=${legacy}`, ...args], (hit, bytes) =>
     isUtf8(bytes) || known.has(`${hit.line}:${hit.path}`) ? undefined : accept(hit),
   );
+}
+
+/** Spares two searches from both walking the whole tree. Gives nothing if there are many such files. */
+async function fewFilesMatching({ scope, signal }: Search, patterns: string[]): Promise<string[] | undefined> {
+  const files: string[] = [];
+  const unopened = await ripgrep({
+    args: [
+      '--files-with-matches',
+      '--null',
+      '--crlf',
+      ...patterns.map((it) => `--regexp=${it}`),
+      ...scope.args,
+      '--',
+      scope.start,
+    ],
+    separator: 0,
+    signal,
+    onRecords: (records) => files.push(...records.toString().split('\0')) <= FILES_PER_RUN,
+  });
+  return files.length <= FILES_PER_RUN && unopened.length === 0 ? files : undefined;
 }
 
 function inWindows1252(pattern: string): string | undefined {

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import { basename } from 'node:path';
 import picomatch from 'picomatch';
 import { UserError } from '../../lib/errors.ts';
 import { assertRegular, causeOf } from '../documents/unreadable.ts';
@@ -13,6 +12,8 @@ export interface Scope {
   /** Has ripgrep walk at least these files. */
   args: string[];
   includes(path: string): boolean;
+  /** The same for a path that a walk with `args` gave, which often needs no more matching. */
+  includesWalked(path: string): boolean;
 }
 
 export interface ScopeOptions {
@@ -26,20 +27,21 @@ export interface ScopeOptions {
 }
 
 export function scopeOf({ root, start, glob, withIgnored }: ScopeOptions): Scope {
-  if (!isDirectory(start)) return { start, isFile: true, args: [], includes: () => true };
-  // ripgrep's --glob would bring ignored files back; a file type does not, and the rest is matched here.
-  const name = glob?.match(/^(?:[^!(){}]*\/)?([\w*?.{},-]+)$/)?.[1];
+  if (!isDirectory(start)) return { start, isFile: true, args: [], includes: () => true, includesWalked: () => true };
+  // ripgrep's --glob would bring ignored files back. A file type does not, but it sees only a file's name.
+  const [, folders, name] = glob?.match(/^([^!(){}]*\/)?((?!.*(?:\*\*|\.\.))[\w*?.{},-]+)$/) ?? [];
   const args = [
     ...['--hidden', '--no-require-git', '--glob=!.git'],
     ...(withIgnored ? ['--no-ignore'] : []),
-    ...(name && !/\*\*|\.\./.test(name) ? [`--type-add=wanted:${name}`, '--type=wanted'] : []),
+    ...(name ? [`--type-add=wanted:${name}`, '--type=wanted'] : []),
   ];
-  const matches = glob ? picomatch(glob, { dot: true }) : () => true;
+  const pattern = glob && picomatch(glob.includes('/') ? glob : `**/${glob}`, { dot: true });
   const prefixLength = start.endsWith('/') ? start.length : start.length + 1;
-  const tested = glob?.includes('/') ? (path: string) => path.slice(prefixLength) : basename;
   const mayHoldStore = storesInside(start).length > 0 || start === '/' || start.startsWith('/proc');
-  const includes = (path: string) => matches(tested(path)) && !(mayHoldStore && isCredentialStore(path, root));
-  return { start, isFile: false, args, includes };
+  const isOpen = (path: string) => !(mayHoldStore && isCredentialStore(path, root));
+  const includes = (path: string) => (!pattern || pattern(path.slice(prefixLength))) && isOpen(path);
+  const isExact = name !== undefined && /^(\.\/)?\*\*\/$|^$/.test(folders ?? '');
+  return { start, isFile: false, args, includes, includesWalked: isExact ? isOpen : includes };
 }
 
 function isDirectory(path: string): boolean {
@@ -55,6 +57,7 @@ function isDirectory(path: string): boolean {
 /** Absolute paths, in no order. Links are not followed, so each is real. `only` are arguments that narrow the walk. */
 export async function listFiles(scope: Scope, signal: AbortSignal, only: string[] = []): Promise<string[]> {
   const paths: string[] = [];
+  const includes = only.length > 0 ? scope.includes : scope.includesWalked;
   await ripgrep({
     args: [
       '--files',
@@ -67,7 +70,7 @@ export async function listFiles(scope: Scope, signal: AbortSignal, only: string[
     separator: 0,
     signal,
     onRecords(records) {
-      for (const path of records.toString().split('\0')) if (scope.includes(path)) paths.push(path);
+      for (const path of records.toString().split('\0')) if (includes(path)) paths.push(path);
       return true;
     },
   });

@@ -30,11 +30,21 @@ export const globTool = defineTool({
     if (!existsSync(start)) return { text: `No files: ${shownPath(root, start)} does not exist.`, summary: 'no files' };
     const paths = await listFiles(scopeOf({ root, start, glob: splitGlob(call.pattern).glob }), agent.signal);
     if (paths.length === 0) return { text: 'No files match.', summary: 'no files' };
-    const listed = paths
-      .sort()
-      .slice(0, MAX_LISTED)
-      .map((path) => shownPath(root, path));
+    const listed = firstInOrder(paths, MAX_LISTED).map((path) => shownPath(root, path));
     if (paths.length > MAX_LISTED) listed.push(`… and ${paths.length - MAX_LISTED} more; narrow the pattern`);
     return { text: listed.join('\n'), summary: plural(paths.length, 'file') };
   },
 });
+
+/** Sorting 100,000 paths takes as long as finding them; most can be dropped after one comparison. */
+function firstInOrder(paths: string[], count: number): string[] {
+  let kept: string[] = [];
+  let bound: string | undefined;
+  for (const path of paths) {
+    if (bound !== undefined && path > bound) continue;
+    if (kept.push(path) < count * 4) continue;
+    kept = kept.sort().slice(0, count);
+    bound = kept.at(-1);
+  }
+  return kept.sort().slice(0, count);
+}

@@ -1,3 +1,4 @@
+import { analyzeTool } from './analyze.ts';
 import { bash } from './bash.ts';
 import { edit } from './edit.ts';
 import { globTool } from './glob.ts';
@@ -6,5 +7,5 @@ import { readTool } from './read.ts';
 import type { Tool } from './tool.ts';
 import { write } from './write.ts';
 
-export const READING_TOOLS: Tool[] = [readTool, globTool, grepTool];
+export const READING_TOOLS: Tool[] = [readTool, globTool, grepTool, analyzeTool];
 export const WORKING_TOOLS: Tool[] = [...READING_TOOLS, write, edit, bash];

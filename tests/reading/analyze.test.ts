@@ -34,6 +34,7 @@ test.each(
     'American dates': CLEAN.replace(/2026-0(\d)-0?(\d+)/g, '$1/$2/26'),
     'named months': CLEAN.replace(/2026-03-(\d+)/g, '"March $1, 2026"').replace('2026-01-02', '2-Jan-26'),
     'a total and a footer': `${CLEAN}Total,,,1159.60\nEnd of report\n`,
+    'a dated total': `${CLEAN}ALL,2026-03-31,Total,1159.60\n`,
     'a total with no label': `${CLEAN},,,1159.60\n`,
     'a repeated header': CLEAN.replace('009', 'id,date,vendor,amount\n009'),
   }),
@@ -115,6 +116,14 @@ test.each([
   const content = windows1252(`Title\n\nid,units,amount\n${half}${row}\n${half}`);
   expect(await rowsOf(ask(content, "SELECT count(*), sum(amount) FROM 'a.csv'"))).toEqual([expected]);
 });
+
+test.each(['Total,,6000.00', ',,6000.00', 'Total,720000,6000.00'])(
+  'a large file that ends %s is not doubled',
+  async (row) => {
+    const content = `id,units,amount\n${'INV-000000001,12,0.10\n'.repeat(60_000)}${row}\n`;
+    expect(await rowsOf(ask(content, "SELECT count(*), sum(amount) FROM 'a.csv'"))).toEqual(['60000 | 6000.00']);
+  },
+);
 
 test('it only reads, and only the files that it declares', async () => {
   const { analyze, root } = toolsIn({ 'a.csv': CLEAN, 'b.csv': CLEAN, 'c.pdf': pdf([['x']]) });
