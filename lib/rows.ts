@@ -27,7 +27,7 @@ export interface ApprovalRow {
   answer?: Answer | null;
 }
 
-type RowBody =
+export type RowBody =
   | CallRow
   | HelperRow
   | ApprovalRow

@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react';
 import type { EventOf, ThreadEvent } from '../../lib/events.ts';
-import { CommandEcho, Notice, UserMessage } from './messages.tsx';
+import { Audit, CheckRan, GoalStatus, GoalTurn } from './goal.tsx';
+import { CommandEcho, Compacted, Note, Notice, Retry, TurnEnded, UserMessage } from './messages.tsx';
 
 type Cards = { [Type in ThreadEvent['type']]?: ComponentType<{ event: EventOf<Type> }> };
 
@@ -9,4 +10,12 @@ export const CARDS: Cards = {
   user: UserMessage,
   command: CommandEcho,
   notice: Notice,
+  note: Note,
+  compacted: Compacted,
+  retry: Retry,
+  'turn.started': GoalTurn,
+  'turn.ended': TurnEnded,
+  'goal.status': GoalStatus,
+  'check.ran': CheckRan,
+  audit: Audit,
 };

@@ -1,5 +1,104 @@
-import type { EventOf } from '../../lib/events.ts';
+import { type EventOf, MAIN } from '../../lib/events.ts';
+import { formatDuration, formatTokens, oneLine, plural } from '../../lib/format.ts';
+import { Mentions } from '../text/inline.tsx';
+import { Markdown } from '../text/markdown.tsx';
+import { Pictures, useWholeEvent } from '../transcript/whole-event.tsx';
+import { Line } from '../ui/line.tsx';
+import { Output } from '../ui/output.tsx';
+import { Remark } from '../ui/remark.tsx';
+import { STATUSES } from '../ui/status.ts';
 
-export const UserMessage = ({ event }: { event: EventOf<'user'> }) => <p>{event.text}</p>;
-export const CommandEcho = ({ event }: { event: EventOf<'command'> }) => <p>{event.text}</p>;
-export const Notice = ({ event }: { event: EventOf<'notice'> }) => <p>{event.text}</p>;
+/** Longer prompts, such as a pasted log, scroll in a box of their own. */
+const LONG_PROMPT = 2000;
+
+function Said({ text }: { text: string }) {
+  return (
+    <div data-said className="-mx-[1ch] mt-4 mb-2 flex gap-[1ch] rounded bg-panel px-[1ch] py-1 first:mt-0">
+      <span className="font-bold text-accent select-none">
+        <span aria-hidden>›</span>
+        <span className="sr-only">You:</span>
+      </span>
+      <div className="min-w-0 flex-1 whitespace-pre-wrap">
+        {text.length > LONG_PROMPT ? <Output text={text} /> : text}
+      </div>
+    </div>
+  );
+}
+
+export function UserMessage({ event }: { event: EventOf<'user'> }) {
+  if (event.agent !== MAIN) {
+    return (
+      <Line mark="›" tone="accent" name="brief" subject={oneLine(event.text, 160)}>
+        <Output text={event.text} />
+      </Line>
+    );
+  }
+  return (
+    <>
+      <Said text={event.text} />
+      {event.media?.length ? (
+        <Line mark="+" name="attached" subject={plural(event.media.length, 'picture')}>
+          <Attached event={event} />
+        </Line>
+      ) : null}
+    </>
+  );
+}
+
+const Attached = ({ event }: { event: EventOf<'user'> }) => <Pictures media={useWholeEvent(event).media} />;
+
+export const CommandEcho = ({ event }: { event: EventOf<'command'> }) => <Said text={event.text} />;
+
+const NOTICE_LOOKS = {
+  info: { mark: ' ', tone: 'plain' },
+  warning: { mark: '!', tone: 'warn' },
+  error: { mark: '✗', tone: 'bad' },
+} as const;
+
+export function Notice({ event }: { event: EventOf<'notice'> }) {
+  return (
+    <div data-notice={event.level} className="my-1">
+      <Remark {...NOTICE_LOOKS[event.level]}>
+        <Mentions text={event.text} />
+      </Remark>
+    </div>
+  );
+}
+
+export function Note({ event }: { event: EventOf<'note'> }) {
+  if (!event.label) return null;
+  return (
+    <Line mark="·" name="note" subject={event.label}>
+      <Output text={event.text} />
+    </Line>
+  );
+}
+
+export function Compacted({ event }: { event: EventOf<'compacted'> }) {
+  return (
+    <Line mark="≡" name="compacted" subject={`${formatTokens(event.tokensBefore)} tokens became a summary`}>
+      <Markdown text={event.summary} />
+    </Line>
+  );
+}
+
+export function Retry({ event }: { event: EventOf<'retry'> }) {
+  const wait = event.waitMs < 1000 ? 'at once' : `after ${formatDuration(event.waitMs)}`;
+  return (
+    <Remark mark="↻" tone="warn">
+      Retry {event.attempt}, {wait}: {event.reason}
+    </Remark>
+  );
+}
+
+export function TurnEnded({ event }: { event: EventOf<'turn.ended'> }) {
+  if (event.status === 'complete') return null;
+  const { mark, tone, words } = STATUSES[event.status];
+  return (
+    <div data-ended={event.status} className="my-1">
+      <Remark mark={mark} tone={tone}>
+        {event.text || words}
+      </Remark>
+    </div>
+  );
+}

@@ -1,3 +1,4 @@
+import { flushSync } from 'react-dom';
 import type { ThreadSummary } from '../../lib/thread.ts';
 import { createStore } from './store.ts';
 
@@ -22,3 +23,9 @@ export const dialog = createStore<OpenDialog | null>(null);
 export const openDialog = (next: OpenDialog): void => dialog.set(next);
 export const closeDialog = (): void => dialog.set(null);
 export const openFile = (place: FilePlace): void => dialog.set({ type: 'file', place });
+
+/** Closes the dialog first, so that it has given focus back before `action` moves it. */
+export const closingFirst = (action: () => void) => (): void => {
+  flushSync(closeDialog);
+  action();
+};

@@ -4,14 +4,20 @@ import { openDialog } from './dialogs.ts';
 import { navigate, route } from './route.ts';
 import { currentFolder, newThreadOptions, startNewThread } from './session.ts';
 import { request } from './socket.ts';
+import { createStore } from './store.ts';
 
 export type Attachment = NonNullable<Params<'send'>['attachments']>[number];
 
 /** The first message of a new thread, until the server has named the thread. */
 let starting: Promise<unknown> | undefined;
 
+const sent = createStore(0);
+
+export const onSend = sent.subscribe;
+
 /** Sends a prompt or a slash command to the thread on screen, as if it had been typed. */
 export async function send(text: string, attachments?: Attachment[]): Promise<void> {
+  sent.update((count) => count + 1);
   if (starting) await starting.catch(() => {});
   const from = route.get();
   const { thread } = from;

@@ -21,9 +21,11 @@ export interface Transcript {
 const transcripts = new Map<string, Transcript>();
 const keyOf = (thread: string, agent: string) => `${thread} ${agent}`;
 
+/** With an empty `thread` it follows nothing. */
 export function useTranscript(thread: string, agent: string): Transcript {
   const transcript = useMemo(() => transcriptOf(thread, agent), [thread, agent]);
   useEffect(() => {
+    if (!transcript.thread) return;
     if (transcript.followers++ === 0) transcript.unfollow = follow(transcript);
     return () => {
       if (--transcript.followers === 0) transcript.unfollow?.();

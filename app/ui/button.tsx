@@ -12,5 +12,7 @@ interface Props extends ComponentProps<'button'> {
 }
 
 export function Button({ look = 'plain', className = '', ...props }: Props) {
-  return <button type="button" className={`shrink-0 disabled:opacity-50 ${LOOKS[look]} ${className}`} {...props} />;
+  return (
+    <button type="button" data-stop className={`shrink-0 disabled:opacity-50 ${LOOKS[look]} ${className}`} {...props} />
+  );
 }

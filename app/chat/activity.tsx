@@ -1,0 +1,74 @@
+import { useState } from 'react';
+import { formatDuration } from '../../lib/format.ts';
+import { isWorking } from '../../lib/thread.ts';
+import type { TranscriptView } from '../../lib/view.ts';
+import { currentThread, useThread } from '../client/session.ts';
+import { request } from '../client/socket.ts';
+import { useSelected } from '../client/store.ts';
+import { showError } from '../client/toasts.ts';
+import type { Transcript } from '../client/transcripts.ts';
+import { Button } from '../ui/button.tsx';
+import { Line } from '../ui/line.tsx';
+import { useNow } from '../ui/use-now.ts';
+
+export function stopThread(): void {
+  const thread = currentThread();
+  if (thread && (isWorking(thread) || thread.approvals.length)) request('stop', { thread: thread.id }).catch(showError);
+}
+
+/** Above the composer: what the agent is doing, and the messages that wait for its next step. */
+export function Activity({ transcript }: { transcript: Transcript }) {
+  const thread = useThread();
+  if (!thread) return null;
+  const unqueue = (id: string) => request('unqueue', { thread: thread.id, id }).catch(showError);
+  return (
+    <div className="max-h-[20vh] overflow-y-auto pb-1 empty:hidden">
+      {thread.queue.map(({ id, text }) => (
+        <Line
+          key={id}
+          mark="›"
+          name="queued"
+          subject={text}
+          actions={
+            <Button look="quiet" onClick={() => unqueue(id)}>
+              take back
+            </Button>
+          }
+        />
+      ))}
+      {isWorking(thread) && thread.approvals.length === 0 && <Working transcript={transcript} />}
+    </div>
+  );
+}
+
+function retryTime({ events, live }: TranscriptView): number {
+  const last = events.at(-1);
+  return last?.type === 'retry' && !live.text && !live.thinking ? last.at + last.waitMs : 0;
+}
+
+function Working({ transcript: { view } }: { transcript: Transcript }) {
+  const now = useNow(true);
+  const [shownAt] = useState(now);
+  const startedAt = useSelected(view, ({ events }) => events.findLast(({ type }) => type === 'turn.started')?.at);
+  const helpers = useSelected(view, ({ live }) => Object.keys(live.helpers).length);
+  const retryAt = useSelected(view, retryTime);
+  const facts = [
+    formatDuration(Math.max(0, now - (startedAt ?? shownAt))),
+    helpers > 0 && `${helpers} running`,
+    retryAt > now && `next try in ${formatDuration(retryAt - now)}`,
+  ];
+  return (
+    <Line
+      mark="●"
+      tone={retryAt ? 'warn' : 'accent'}
+      busy
+      name={retryAt ? 'retrying' : 'working'}
+      subject={facts.filter(Boolean).join(' · ')}
+      actions={
+        <Button look="quiet" onClick={stopThread}>
+          stop (esc)
+        </Button>
+      }
+    />
+  );
+}

@@ -1,0 +1,48 @@
+import { focusComposer } from '../client/panes.ts';
+import { tilde, useFolder } from '../client/session.ts';
+import { changeDraft } from '../composer/draft.ts';
+import { ACTIONS } from '../shell/actions.ts';
+import { describeKeys } from '../shell/keys.ts';
+
+const STARTS = [
+  ['/goal ', 'work until a check and an audit pass'],
+  ['/delegate ', 'work in the background, for your review'],
+  ['/verify ', "check a draft's claims against the files"],
+  ['@', 'name a file'],
+  ['!', 'run a command and share its output'],
+] as const;
+
+export function Welcome() {
+  const folder = useFolder();
+  function start(text: string) {
+    changeDraft({ text });
+    focusComposer();
+  }
+  return (
+    <div className="flex min-h-0 flex-1 overflow-y-auto">
+      <div className="m-auto space-y-4 p-4">
+        <div>
+          <h2 className="text-base font-bold">What shall we work on?</h2>
+          <p className="text-dim">in {tilde(folder)}</p>
+        </div>
+        <div>
+          {STARTS.map(([text, help]) => (
+            <button
+              key={text}
+              type="button"
+              onClick={() => start(text)}
+              className="flex text-left text-dim hover:text-ink"
+            >
+              <span className="w-[12ch] shrink-0 text-accent">{text}</span>
+              {help}
+            </button>
+          ))}
+        </div>
+        <p className="text-dim">
+          <kbd className="text-ink">{describeKeys(ACTIONS.palette.keys)}</kbd> everything else ·{' '}
+          <kbd className="text-ink">{describeKeys(ACTIONS.switchPane.keys)}</kbd> terminal
+        </p>
+      </div>
+    </div>
+  );
+}

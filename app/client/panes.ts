@@ -1,0 +1,34 @@
+// Moves focus and text between the page's panes.
+import { createRef } from 'react';
+import { flushSync } from 'react-dom';
+import type { TerminalHandle } from '../terminal/terminal-pane.tsx';
+import { prefer } from './preferences.ts';
+
+export const composerRef = createRef<HTMLTextAreaElement>();
+export const terminalRef = createRef<TerminalHandle>();
+
+export const focusComposer = (): void => composerRef.current?.focus();
+
+export const terminalHasFocus = (): boolean => Boolean(document.activeElement?.closest('[data-pane=terminal]'));
+
+export function focusTerminal(): void {
+  flushSync(() => prefer({ terminal: true }));
+  terminalRef.current?.focus();
+}
+
+export function putAtPrompt(code: string): void {
+  focusTerminal();
+  terminalRef.current?.paste(code);
+}
+
+export function focusSidebar(): void {
+  flushSync(() => prefer({ sidebar: true }));
+  const sidebar = document.querySelector('[data-pane=sidebar]');
+  (sidebar?.querySelector<HTMLElement>('[aria-current]') ?? sidebar?.querySelector('button'))?.focus();
+}
+
+/** Goes to the last thing in the conversation that can be opened or pressed. */
+export function focusTranscript(): void {
+  const log = document.querySelector<HTMLElement>('main [role=log]');
+  ([...(log?.querySelectorAll<HTMLElement>('[data-stop]') ?? [])].at(-1) ?? log)?.focus();
+}

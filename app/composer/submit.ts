@@ -1,0 +1,39 @@
+import { openDialog } from '../client/dialogs.ts';
+import { send } from '../client/send.ts';
+import { link } from '../client/socket.ts';
+import { showError, showToast } from '../client/toasts.ts';
+import { changeDraft, draftAt, draftKey } from './draft.ts';
+import { remember } from './history.ts';
+
+const EMPTY = { text: '', attachments: [] };
+
+/** Sends the draft. If the server refuses it, it comes back. */
+export async function submitDraft(): Promise<void> {
+  const key = draftKey();
+  const { attachments } = draftAt(key);
+  const text = draftAt(key).text.trim();
+  if (!text && attachments.length === 0) return;
+  if (link.get() !== 'online') return showToast('Not sent: there is no connection. Your message is kept.', 'error');
+  if (text === '/model' || text === '/mode') {
+    changeDraft({ text: '' });
+    return openDialog({ type: text === '/model' ? 'model' : 'mode' });
+  }
+
+  changeDraft(EMPTY);
+  remember(text);
+  try {
+    await send(text, attachments.length ? attachments : undefined);
+  } catch (error) {
+    const since = draftAt(key);
+    const restored = [text, since.text].filter(Boolean).join('\n');
+    changeDraft({ text: restored, attachments: [...attachments, ...since.attachments] }, key);
+    return showError(error);
+  }
+
+  // What was typed while a new thread was being started belongs to that thread.
+  const typedSince = draftAt(key);
+  if (draftKey() !== key && typedSince.text && !draftAt(draftKey()).text) {
+    changeDraft(typedSince);
+    changeDraft(EMPTY, key);
+  }
+}

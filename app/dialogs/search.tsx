@@ -1,0 +1,50 @@
+import { useState } from 'react';
+import { formatDuration } from '../../lib/format.ts';
+import type { ThreadSummary } from '../../lib/thread.ts';
+import { closingFirst } from '../client/dialogs.ts';
+import { navigate } from '../client/route.ts';
+import { tilde } from '../client/session.ts';
+import { threadList } from '../client/thread-lists.ts';
+import { useRequest } from '../client/use-request.ts';
+import { titleOf } from '../sidebar/thread-item.tsx';
+import type { Option } from '../ui/option-list.tsx';
+import { Picker } from '../ui/picker.tsx';
+
+const PAUSE_MS = 80;
+const HOUR_MS = 3_600_000;
+
+function ageOf({ updatedAt }: ThreadSummary): string {
+  const age = Math.max(0, Date.now() - updatedAt);
+  return age < HOUR_MS ? `${formatDuration(age)} ago` : new Date(updatedAt).toLocaleDateString();
+}
+
+export function Search() {
+  const [query, setQuery] = useState('');
+  const { value, error, loading } = useRequest('threads.search', query.trim() ? { query } : null, PAUSE_MS);
+  const found = value?.hits.map(
+    ({ thread, seq, excerpt }): Option => ({
+      group: `${titleOf(thread)} · ${tilde(thread.folder)}`,
+      label: excerpt,
+      hint: ageOf(thread),
+      choose: closingFirst(() => navigate({ thread: thread.id, at: String(seq) })),
+    }),
+  );
+  const recent = (threadList.get().threads ?? []).map((thread) => ({
+    label: titleOf(thread),
+    hint: ageOf(thread),
+    choose: closingFirst(() => navigate({ thread: thread.id })),
+  }));
+  return (
+    <Picker
+      title="Search all threads"
+      placeholder="Words that were said, in any folder"
+      query={query}
+      onQuery={setQuery}
+      loading={loading}
+      options={query.trim() ? (found ?? []) : recent}
+      footer={
+        error ?? (!query.trim() && recent.length === 0 && 'This folder has no threads yet. Type to search the others.')
+      }
+    />
+  );
+}

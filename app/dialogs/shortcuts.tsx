@@ -1,0 +1,34 @@
+import { Fragment } from 'react';
+import { allActions } from '../shell/actions.ts';
+import { describeKeys } from '../shell/keys.ts';
+import { Dialog } from '../ui/dialog.tsx';
+
+const PLAIN_KEYS = [
+  ['enter', 'Send; during a turn, queue for its next step'],
+  ['shift+enter', 'New line'],
+  ['esc', 'Close what is open, or else stop the agent'],
+  ['↑ ↓', 'Earlier prompts; in the conversation or a list, move'],
+  ['tab', 'Take a completion of / or @'],
+  ['1 2 3', 'Allow once, always allow, deny (with an empty message box)'],
+];
+
+export function Shortcuts() {
+  const chords = allActions().flatMap(({ keys, label }) => (keys ? [[describeKeys(keys), label]] : []));
+  return (
+    <Dialog title="Keyboard shortcuts">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <dl
+        tabIndex={0}
+        data-autofocus
+        className="grid grid-cols-[max-content_1fr] gap-x-[3ch] overflow-y-auto p-3 outline-none"
+      >
+        {[...PLAIN_KEYS, ...chords].map(([keys, label]) => (
+          <Fragment key={keys}>
+            <dt className="text-accent">{keys}</dt>
+            <dd>{label}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

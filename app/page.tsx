@@ -1,0 +1,16 @@
+'use client';
+import { useEffect, useState } from 'react';
+import { Shell, start } from './shell/shell.tsx';
+
+/** The exported HTML holds no data. Everything is drawn in the browser, from the socket. */
+export default function Page() {
+  const [started, setStarted] = useState(false);
+  useEffect(() => {
+    // After Next's own effects, or its router would put the token back in the address.
+    queueMicrotask(() => {
+      start();
+      setStarted(true);
+    });
+  }, []);
+  return started ? <Shell /> : <noscript>Rookery needs JavaScript.</noscript>;
+}
