@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { DECISIONS } from './approvals.ts';
 import type { CommandInfo, PageAction } from './commands.ts';
 import type { ThreadEvent } from './events.ts';
+import type { FileView } from './file-view.ts';
 import type { Live, LiveUpdate } from './live.ts';
 import type { Connection } from './models.ts';
 import { EFFORTS, MODES, type ThreadOptions } from './options.ts';
@@ -59,6 +60,9 @@ export const requestSchemas = {
   /** Merged into the stored settings; `null` removes one. */
   'settings.set': z.object({ changes: z.record(text, z.unknown()) }),
   usage: z.object({ days: z.number() }),
+  /** The best matches for a part of a file's name. */
+  'files.complete': z.object({ folder: text, query: text.check(z.maxLength(1000)) }),
+  'file.view': z.object({ folder: text, path: text, from: z.int().check(z.minimum(1)) }),
   /** Opens a shell first, if the folder has none. */
   'terminal.list': z.object({ folder: text }),
   'terminal.open': z.object({ folder: text }),
@@ -104,6 +108,8 @@ export interface Replies {
   'settings.get': Settings;
   'settings.set': Settings;
   usage: UsageReport;
+  'files.complete': { paths: string[] };
+  'file.view': FileView;
   'terminal.list': TerminalInfo[];
   'terminal.open': TerminalInfo;
   'terminal.attach': null;

@@ -92,8 +92,18 @@ export function rowsOf(events: ThreadEvent[]): Row[] {
         for (const row of [...openCalls.values()].map(rowAt)) {
           if (row?.kind === 'call') row.abandoned = true;
         }
+        rowKeys.set('turn end', add({ kind: 'event', event }));
+        break;
+      case 'goal.status': {
+        // A goal stops for the reason that its turn did, and once is enough.
+        const end = rowAt(rowKeys.get('turn end'));
+        const repeats =
+          end?.kind === 'event' && end.event.type === 'turn.ended' && event.reason.includes(end.event.text);
+        if (repeats && event.status !== 'running') rows.delete(end.key);
+        rowKeys.delete('turn end');
         add({ kind: 'event', event });
         break;
+      }
       case 'spend':
         break;
       default:

@@ -1,6 +1,6 @@
 import type { EventOf } from '../../lib/events.ts';
 import { formatCost, plural } from '../../lib/format.ts';
-import type { CheckRun, Proof } from '../../lib/goal.ts';
+import type { ChecklistItem, CheckRun, Proof } from '../../lib/goal.ts';
 import type { Verdict } from '../../lib/helpers.ts';
 import { Mentions } from '../text/inline.tsx';
 import { Markdown } from '../text/markdown.tsx';
@@ -24,6 +24,29 @@ export function GoalStatus({ event }: { event: EventOf<'goal.status'> }) {
       Goal {words}. {event.reason}
     </Remark>
   );
+}
+
+export function Checklist({ event: { items } }: { event: EventOf<'checklist'> }) {
+  const open = items.filter((item) => !item.done);
+  return (
+    <Line
+      mark="☰"
+      name="checklist"
+      subject={open[0]?.text}
+      detail={`${items.length - open.length}/${items.length} done`}
+    >
+      <ChecklistItems items={items} />
+    </Line>
+  );
+}
+
+export function ChecklistItems({ items }: { items: ChecklistItem[] }) {
+  return items.map(({ text, done }, index) => (
+    <Remark key={index} mark={done ? '✓' : '○'} tone={done ? 'dim' : 'plain'}>
+      {text}
+      {done && <span className="sr-only"> (done)</span>}
+    </Remark>
+  ));
 }
 
 const exitOf = ({ exitCode }: CheckRun) => (exitCode === null ? 'did not finish' : `exit ${exitCode}`);

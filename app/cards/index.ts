@@ -1,6 +1,6 @@
 import type { ComponentType } from 'react';
 import type { EventOf, ThreadEvent } from '../../lib/events.ts';
-import { Audit, CheckRan, GoalStatus, GoalTurn } from './goal.tsx';
+import { Audit, Checklist, CheckRan, GoalStatus, GoalTurn } from './goal.tsx';
 import { CommandEcho, Compacted, Note, Notice, Retry, TurnEnded, UserMessage } from './messages.tsx';
 
 type Cards = { [Type in ThreadEvent['type']]?: ComponentType<{ event: EventOf<Type> }> };
@@ -18,4 +18,5 @@ export const CARDS: Cards = {
   'goal.status': GoalStatus,
   'check.ran': CheckRan,
   audit: Audit,
+  checklist: Checklist,
 };

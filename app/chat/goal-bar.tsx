@@ -1,13 +1,12 @@
 import { useState } from 'react';
 import { formatCost, formatDuration, formatTokens } from '../../lib/format.ts';
 import { type Goal, goalElapsedMs } from '../../lib/goal.ts';
-import { Findings } from '../cards/goal.tsx';
+import { ChecklistItems, Findings } from '../cards/goal.tsx';
 import { focusComposer } from '../client/panes.ts';
 import { send } from '../client/send.ts';
 import { setOptions, useThread } from '../client/session.ts';
 import { showError } from '../client/toasts.ts';
 import { Button } from '../ui/button.tsx';
-import { Remark } from '../ui/remark.tsx';
 import { STATUSES } from '../ui/status.ts';
 import { TEXT_TONES } from '../ui/tone.ts';
 import { useNow } from '../ui/use-now.ts';
@@ -72,19 +71,12 @@ function Meters({ goal }: { goal: Goal }) {
   return <span>{meters.filter(Boolean).join(' · ')}</span>;
 }
 
-function Progress({ goal: { checklist, audit, status, reason } }: { goal: Goal }) {
-  const stopped = status !== 'running' && status !== 'complete';
-  if (!checklist.length && !audit && !stopped) return null;
+function Progress({ goal: { checklist, audit } }: { goal: Goal }) {
+  if (!checklist.length && !audit) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <div tabIndex={0} className="mt-1 max-h-[20vh] overflow-y-auto pl-[2ch]">
-      {stopped && <p className={TEXT_TONES[STATUSES[status].tone]}>{reason}</p>}
-      {checklist.map(({ text, done }, index) => (
-        <Remark key={index} mark={done ? '✓' : '○'} tone={done ? 'dim' : 'plain'}>
-          {text}
-          {done && <span className="sr-only"> (done)</span>}
-        </Remark>
-      ))}
+      <ChecklistItems items={checklist} />
       {audit && <Findings {...audit} name="last audit" />}
     </div>
   );

@@ -16,7 +16,6 @@ export function Shortcuts() {
   const chords = allActions().flatMap(({ keys, label }) => (keys ? [[describeKeys(keys), label]] : []));
   return (
     <Dialog title="Keyboard shortcuts">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <dl
         tabIndex={0}
         data-autofocus

@@ -31,8 +31,6 @@ function span(token: MarkedToken, linked: boolean): ReactNode {
       );
     case 'br':
       return <br />;
-    case 'checkbox':
-      return token.checked ? '☑ ' : '☐ ';
     case 'codespan': {
       // With a space it is more likely a command that names a file.
       const mention = linked || token.text.includes(' ') ? undefined : pathMention(token.text);

@@ -69,7 +69,12 @@ const Block = memo(function Block({ token }: { token: MarkedToken }) {
 });
 
 function List({ list }: { list: Tokens.List }) {
-  const items = list.items.map((item, index) => <li key={index}>{blocks(item.tokens)}</li>);
+  const items = list.items.map((item, index) => (
+    <li key={index}>
+      {item.task && <span className="float-left mr-[1ch]">{item.checked ? '[x]' : '[ ]'}</span>}
+      {blocks(item.tokens)}
+    </li>
+  ));
   if (!list.ordered) return <ul className="list-['-_'] pl-[2ch] marker:text-dim">{items}</ul>;
   const start = Number(list.start);
   const indent = `${String(start + items.length - 1).length + 2}ch`;

@@ -6,7 +6,7 @@ import { useOwnTranscript } from './context.ts';
 /** Long results and pictures arrive shortened. This gives the event as it is, then whole. */
 export function useWholeEvent<Event extends ThreadEvent>(shortened: Event): Event {
   const { thread, agent } = useOwnTranscript();
-  const { value } = useRequest('event', { thread, agent, seq: shortened.seq });
+  const { value } = useRequest('event', 'shortened' in shortened ? { thread, agent, seq: shortened.seq } : null);
   return (value as Event | undefined) ?? shortened;
 }
 

@@ -76,6 +76,15 @@ export const handlers: Handlers = {
     return commands.map(({ name, aliases, usage, help, hidden }) => ({ name, aliases, usage, help, hidden }));
   },
 
+  async 'files.complete'({ folder, query }) {
+    const { completeFile } = await import('./file-names.ts');
+    return { paths: await completeFile(realFolder(folder), query) };
+  },
+  async 'file.view'({ folder, path, from }) {
+    const { viewFile } = await import('./view-file.ts');
+    return viewFile(realFolder(folder), path, from);
+  },
+
   connect: async (entered, { core }) => (await import('../model/connect.ts')).connect(core, entered),
   models: (_, { core }) => core.models.refresh(),
   'settings.get': (_, { core }) => core.settings.get(),

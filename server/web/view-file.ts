@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { UserError } from '../../lib/errors.ts';
+import { type FileView, VIEWED_LINES } from '../../lib/file-view.ts';
+import { clip } from '../../lib/format.ts';
+import { readDocument } from '../documents/document.ts';
+import { prepareImage } from '../documents/image.ts';
+import { kindOf } from '../documents/kinds.ts';
+import { describePlace } from '../documents/places.ts';
+import { assertLoadable, causeOf } from '../documents/unreadable.ts';
+import { shownPath } from '../paths.ts';
+import { realPath } from '../safety/real-path.ts';
+import { redact } from '../safety/redact.ts';
+import { isCredentialStore } from '../safety/secrets.ts';
+import { filesOf } from './file-names.ts';
+
+const LONGEST_LINE = 10_000;
+
+/** Lines from `from` on, numbered as `read` numbers them. Past the end it gives the last ones. */
+export async function viewFile(folder: string, named: string, from: number): Promise<FileView> {
+  const real = await locate(folder, named);
+  const path = shownPath(folder, real);
+  if (isCredentialStore(real, folder)) throw new UserError(`${named} is in a credential store, which stays closed.`);
+  try {
+    return { path, ...(kindOf(real) === 'image' ? await pictureOf(real) : await linesOf(real, from)) };
+  } catch (error) {
+    throw new UserError(`Cannot show ${path}: ${causeOf(error)}.`);
+  }
+}
+
+/** Answers often name a file without its folders. That is enough where only one file fits. */
+async function locate(folder: string, named: string): Promise<string> {
+  const exact = realPath(folder, named);
+  if (existsSync(exact)) return exact;
+  const fitting = (await filesOf(folder)).filter((path) => path.endsWith(`/${named}`)).sort();
+  if (fitting.length > 1) throw new UserError(`Several files are called ${named}: ${fitting.slice(0, 10).join(', ')}.`);
+  return fitting[0] ? realPath(folder, fitting[0]) : exact;
+}
+
+async function pictureOf(path: string) {
+  assertLoadable(await stat(path));
+  const { source } = (await prepareImage(await readFile(path))).media;
+  const image = `data:${source.media_type};base64,${source.data}`;
+  return { image, firstLine: 1, lines: [], totalLines: 0, headings: {} };
+}
+
+async function linesOf(path: string, from: number) {
+  const { lines, sections } = await readDocument(path);
+  const firstLine = from <= lines.length ? from : Math.max(1, lines.length - VIEWED_LINES + 1);
+  const headings = sections
+    .filter(({ line }) => line >= firstLine && line < firstLine + VIEWED_LINES)
+    .map(({ line, ...place }) => [line, describePlace(place)]);
+  return {
+    firstLine,
+    lines: lines.slice(firstLine - 1, firstLine - 1 + VIEWED_LINES).map((line) => clip(redact(line), LONGEST_LINE)),
+    totalLines: lines.length,
+    headings: Object.fromEntries(headings),
+  };
+}
