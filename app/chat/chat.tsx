@@ -1,8 +1,8 @@
 import { useEffect, useMemo } from 'react';
 import { MAIN } from '../../lib/events.ts';
 import { NOTHING_LIVE } from '../../lib/live.ts';
+import { linkTo, route } from '../client/navigation.ts';
 import { focusComposer } from '../client/panes.ts';
-import { linkTo, route } from '../client/route.ts';
 import { server, startNewThread } from '../client/session.ts';
 import { createStore, useSelected, useStore } from '../client/store.ts';
 import type { Transcript } from '../client/transcripts.ts';

@@ -1,7 +1,7 @@
 import type { PageAction } from '../../lib/commands.ts';
 import type { Params } from '../../lib/protocol.ts';
 import { openDialog } from './dialogs.ts';
-import { navigate, route } from './route.ts';
+import { navigate, route } from './navigation.ts';
 import { currentFolder, newThreadOptions, startNewThread } from './session.ts';
 import { request } from './socket.ts';
 import { createStore } from './store.ts';

@@ -4,7 +4,7 @@ import type { Connection } from '../../lib/models.ts';
 import type { ThreadOptions } from '../../lib/options.ts';
 import type { Replies } from '../../lib/protocol.ts';
 import type { Thread } from '../../lib/thread.ts';
-import { navigate, route } from './route.ts';
+import { navigate, route } from './navigation.ts';
 import { onMessage, request } from './socket.ts';
 import { createStore } from './store.ts';
 import { showError } from './toasts.ts';

@@ -1,6 +1,6 @@
 // The threads of the folder on screen, and those anywhere that are running or waiting.
 import type { ThreadSummary } from '../../lib/thread.ts';
-import { route } from './route.ts';
+import { route } from './navigation.ts';
 import { server, startNewThread } from './session.ts';
 import { onMessage, request } from './socket.ts';
 import { createStore } from './store.ts';

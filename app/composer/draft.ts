@@ -1,6 +1,7 @@
 // What is in the composer. Each thread keeps its own, and the text outlasts a reload.
+
+import { route } from '../client/navigation.ts';
 import { focusComposer } from '../client/panes.ts';
-import { route } from '../client/route.ts';
 import type { Attachment } from '../client/send.ts';
 import { currentFolder } from '../client/session.ts';
 import { load, save } from '../client/storage.ts';

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { closingFirst, openFile } from '../client/dialogs.ts';
+import { navigate, route } from '../client/navigation.ts';
 import { focusComposer } from '../client/panes.ts';
-import { navigate, route } from '../client/route.ts';
 import { send } from '../client/send.ts';
 import { useFolder } from '../client/session.ts';
 import { threadList } from '../client/thread-lists.ts';

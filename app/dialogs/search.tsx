@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { formatDuration } from '../../lib/format.ts';
 import type { ThreadSummary } from '../../lib/thread.ts';
 import { closingFirst } from '../client/dialogs.ts';
-import { navigate } from '../client/route.ts';
+import { navigate } from '../client/navigation.ts';
 import { tilde } from '../client/session.ts';
 import { threadList } from '../client/thread-lists.ts';
 import { useRequest } from '../client/use-request.ts';

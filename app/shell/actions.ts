@@ -3,6 +3,7 @@ import { EFFORTS } from '../../lib/options.ts';
 import { summarize } from '../../lib/thread.ts';
 import { stopThread } from '../chat/activity.tsx';
 import { type OpenDialog, openDialog } from '../client/dialogs.ts';
+import { navigate, route } from '../client/navigation.ts';
 import {
   focusComposer,
   focusSidebar,
@@ -12,7 +13,6 @@ import {
   terminalRef,
 } from '../client/panes.ts';
 import { prefer, preferences } from '../client/preferences.ts';
-import { navigate, route } from '../client/route.ts';
 import { currentOption, currentThread, setOptions, startNewThread } from '../client/session.ts';
 import { setArchived, threadList } from '../client/thread-lists.ts';
 import { attach, quoteInDraft } from '../composer/draft.ts';

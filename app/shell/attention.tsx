@@ -1,8 +1,8 @@
 // Tells a user who is not looking that a thread needs them or has finished.
 import { useEffect, useState } from 'react';
 import type { ThreadSummary } from '../../lib/thread.ts';
+import { navigate, route } from '../client/navigation.ts';
 import { preferences } from '../client/preferences.ts';
-import { navigate, route } from '../client/route.ts';
 import { currentThread, server, useSession } from '../client/session.ts';
 import { useSelected } from '../client/store.ts';
 import { onStatusChange } from '../client/thread-lists.ts';

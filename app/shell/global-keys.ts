@@ -1,7 +1,7 @@
 import { pressApprovalKey } from '../chat/approval.tsx';
 import { dialog } from '../client/dialogs.ts';
+import { navigate, route } from '../client/navigation.ts';
 import { focusComposer, terminalHasFocus } from '../client/panes.ts';
-import { navigate, route } from '../client/route.ts';
 import { ACTIONS, allActions } from './actions.ts';
 import { isPressed } from './keys.ts';
 

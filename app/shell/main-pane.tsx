@@ -1,7 +1,7 @@
 import { type DragEvent, lazy, useState } from 'react';
 import { MAIN } from '../../lib/events.ts';
 import { Chat } from '../chat/chat.tsx';
-import { route } from '../client/route.ts';
+import { route } from '../client/navigation.ts';
 import { currentThread, useSession } from '../client/session.ts';
 import { useSelected } from '../client/store.ts';
 import { useTranscript } from '../client/transcripts.ts';

@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
+import { readRoute } from '../client/navigation.ts';
 import { terminalRef } from '../client/panes.ts';
 import { loadPreferences, prefer, preferences } from '../client/preferences.ts';
-import { readRoute } from '../client/route.ts';
 import { greet, server, useFolder } from '../client/session.ts';
 import { connect, link, whenOnline } from '../client/socket.ts';
 import { useSelected, useStore } from '../client/store.ts';

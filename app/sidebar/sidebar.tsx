@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { openDialog } from '../client/dialogs.ts';
-import { linkTo, route } from '../client/route.ts';
+import { linkTo, route } from '../client/navigation.ts';
 import { server, startNewThread, tilde, useFolder } from '../client/session.ts';
 import { whenOnline } from '../client/socket.ts';
 import { useSelected, useStore } from '../client/store.ts';

@@ -1,7 +1,7 @@
 import { memo } from 'react';
 import type { ThreadSummary } from '../../lib/thread.ts';
 import { openDialog } from '../client/dialogs.ts';
-import { linkTo } from '../client/route.ts';
+import { linkTo } from '../client/navigation.ts';
 import { tilde } from '../client/session.ts';
 import { setArchived } from '../client/thread-lists.ts';
 import { STATUSES } from '../ui/status.ts';

@@ -1,6 +1,6 @@
 import { memo, useEffect, useMemo, useRef } from 'react';
 import { type Row, rowsOf } from '../../lib/rows.ts';
-import { route } from '../client/route.ts';
+import { route } from '../client/navigation.ts';
 import { onSend } from '../client/send.ts';
 import { useSelected, useStore } from '../client/store.ts';
 import { showError } from '../client/toasts.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { linkTo, route } from '../client/route.ts';
+import { linkTo, route } from '../client/navigation.ts';
 
 /** A view that takes the chat's place, such as Usage. */
 export function Sheet({ title, children }: { title: string; children: ReactNode }) {
