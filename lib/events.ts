@@ -47,6 +47,13 @@ export interface ToolResult {
   created?: string;
 }
 
+/** Makes a notice a card, with a button that sends `command`. */
+export interface Offer {
+  title: string;
+  label: string;
+  command: string;
+}
+
 export interface QueuedMessage {
   id: string;
   text: string;
@@ -105,7 +112,7 @@ type ThreadLevelEvent =
   /** A slash command as it was typed. */
   | { type: 'command'; text: string }
   /** For people only. Plain text, with its line breaks and spacing. `isOutcome` marks a command's result. */
-  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; isOutcome?: boolean };
+  | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; isOutcome?: boolean; offer?: Offer };
 
 export type EventBody = HistoryEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
 

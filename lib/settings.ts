@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { mcpServersSchema } from './mcp.ts';
 import { EFFORTS } from './options.ts';
 
 const positive = (fallback: number) => z._default(z.number().check(z.positive()), fallback);
@@ -25,6 +26,9 @@ export const settingsSchema = z.object({
   ),
   /** Under `agents: auto`, the model for `explore` helpers in place of the economy one. */
   exploreModel: z.optional(z.string()),
+  /** For every folder, in the form that `.mcp.json` has. */
+  mcpServers: z.optional(mcpServersSchema),
+  fetchTimeoutSeconds: positive(30),
   helperDepth: z._default(z.literal([1, 2]), 1),
   askBeforeReadOnlyHelpers: z._default(z.boolean(), false),
   compactAtTokens: positive(300_000),

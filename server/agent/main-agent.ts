@@ -1,4 +1,5 @@
 import { MAIN } from '../../lib/events.ts';
+import { extensionTools } from '../extensions/conventions.ts';
 import type { Run } from '../threads/run.ts';
 import { checklist } from '../tools/checklist.ts';
 import { goalReport } from '../tools/goal-report.ts';
@@ -19,11 +20,18 @@ export async function mainAgent(run: Run): Promise<Agent> {
     depth: 0,
     tag: 'main',
     model: run.core.models.resolve(run.options().model),
-    system: systemPrompt(run, prompt),
-    tools: [...WORKING_TOOLS, job, task, checklist, goalReport],
+    system: systemPrompt(run, prompt + (await personaPart(run))),
+    tools: [...WORKING_TOOLS, job, task, checklist, goalReport, ...(await extensionTools(run))],
     signal: run.signal,
     mode: () => run.options().mode,
     reads: new Map(),
     waitedMs: 0,
   };
+}
+
+async function personaPart(run: Run): Promise<string> {
+  const { persona } = run.options();
+  if (!persona) return '';
+  const { personaNamed } = await import('../extensions/personas.ts');
+  return `\n# Persona\nWhere this differs from the above on how to work or answer, it wins.\n\n${personaNamed(run.core.home, persona).prompt}`;
 }

@@ -1,5 +1,6 @@
 import type { EventBody } from '../../lib/events.ts';
 import type { Effort, Mode } from '../../lib/options.ts';
+import { conventionsOf } from '../extensions/conventions.ts';
 import type { Transcript } from './transcript.ts';
 
 const MODE_NOTES: Record<Mode, string> = {
@@ -30,7 +31,11 @@ export function standingNotes({ agent, history }: Transcript, cap: string | unde
   const ending = has('verdict')
     ? 'Call verdict now, and fail what you could not confirm.'
     : 'Answer now, with no tool call.';
+  const orWithdrawn = (topic: 'instructions' | 'skills') =>
+    conventionsOf(agent.run)[topic] ?? (history.topics.has(topic) && `The ${topic} given earlier no longer apply.`);
   const notes = {
+    instructions: has('write') && orWithdrawn('instructions'),
+    skills: (has('skill') || history.topics.has('skills')) && orWithdrawn('skills'),
     setting: setting.filter(Boolean).join(' '),
     cap:
       cap &&

@@ -4,8 +4,12 @@ import type { Command } from './command.ts';
 import { COMMANDS } from './table.ts';
 
 /** Every command that works in a folder. */
-export async function commandsIn(_core: Core, _folder: string): Promise<Command[]> {
-  return COMMANDS;
+export async function commandsIn(_core: Core, folder: string): Promise<Command[]> {
+  const { skillCommands } = await import('../extensions/commands.ts');
+  const taken = new Set(COMMANDS.flatMap(({ name, aliases }) => [name, ...aliases]));
+  const free = (skill: Command) =>
+    taken.has(skill.name) || !/^[a-z]/.test(skill.name) ? `skill:${skill.name}` : skill.name;
+  return [...COMMANDS, ...skillCommands(folder).map((skill) => ({ ...skill, name: free(skill) }))];
 }
 
 export async function findCommand(core: Core, folder: string, name: string): Promise<Command> {

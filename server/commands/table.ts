@@ -5,6 +5,8 @@ import type { Command } from './command.ts';
 const goals = () => import('../goals/command.ts');
 const options = () => import('./options.ts');
 const threads = () => import('./threads.ts');
+const extensions = () => import('../extensions/commands.ts');
+const mcp = () => import('../extensions/mcp/commands.ts');
 const reports = () => import('./reports.ts');
 
 export const COMMANDS: Command[] = [
@@ -22,6 +24,13 @@ export const COMMANDS: Command[] = [
     usage: `[${MODES.join(' | ')}]`,
     help: 'Show or set what the agent may do unasked',
     run: async (context) => (await options()).mode(context),
+  },
+  {
+    name: 'permissions',
+    aliases: [],
+    usage: '[remove NUMBER | clear | network on | network off]',
+    help: "List or remove this folder's rules, or give its sandbox the network",
+    run: async (context) => (await import('./permissions.ts')).permissions(context),
   },
   {
     name: 'model',
@@ -43,6 +52,35 @@ export const COMMANDS: Command[] = [
     usage: `[${EFFORTS.join(' | ')}]`,
     help: 'Show or set how hard the agent thinks and how widely it fans out',
     run: async (context) => (await options()).effort(context),
+  },
+  {
+    name: 'persona',
+    aliases: [],
+    usage: '[NAME | off]',
+    help: "List the personas, or set this thread's",
+    run: async (context) => (await extensions()).persona(context),
+  },
+  {
+    name: 'init',
+    aliases: [],
+    usage: '[WISHES]',
+    help: 'Draft an AGENTS.md for this folder',
+    run: async (context) => (await extensions()).init(context),
+    threadFor: () => undefined,
+  },
+  {
+    name: 'mcp',
+    aliases: [],
+    usage: '[SERVER]',
+    help: "Show the MCP servers' state, or restart one and list its tools",
+    run: async (context) => (await mcp()).mcp(context),
+  },
+  {
+    name: 'trust',
+    aliases: [],
+    usage: '[off]',
+    help: "Let the MCP servers in this folder's .mcp.json run",
+    run: async (context) => (await mcp()).trust(context),
   },
   {
     name: 'status',

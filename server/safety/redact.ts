@@ -1,3 +1,6 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { rookeryHome } from '../paths.ts';
 import { isApiKeyName } from './secrets.ts';
 
 /** Local servers take stand-ins such as `ollama` for a key, and those are ordinary words. */
@@ -8,12 +11,12 @@ export const REDACTED = '[redacted]';
 let known: Set<string> | undefined;
 
 function secrets(): Set<string> {
-  known ??= new Set(
-    Object.keys(process.env)
-      .filter(isApiKeyName)
-      .map((name) => process.env[name] ?? '')
-      .filter((value) => value.length >= SHORTEST_SECRET),
-  );
+  if (known) return known;
+  // The CLI never uses the server's token, but a command that it runs could print it.
+  const tokenFile = join(rookeryHome(), 'token');
+  const token = existsSync(tokenFile) ? readFileSync(tokenFile, 'utf8') : '';
+  const keys = Object.entries(process.env).flatMap(([name, value = '']) => (isApiKeyName(name) ? value : []));
+  known = new Set([token, ...keys].map((value) => value.trim()).filter((value) => value.length >= SHORTEST_SECRET));
   return known;
 }
 

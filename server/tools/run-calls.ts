@@ -1,3 +1,4 @@
+import type { Question } from '../../lib/approvals.ts';
 import type { ToolCall } from '../../lib/content.ts';
 import { messageOf, UserError } from '../../lib/errors.ts';
 import type { ToolResult } from '../../lib/events.ts';
@@ -57,18 +58,26 @@ async function runCall(agent: Agent, call: ToolCall, tool: Tool | undefined): Pr
     const input = parseInput(tool, call.input);
     if (tool.effect === 'changes') await run.workspace.prepare?.();
     const accesses = (await tool.access?.(input, agent)) ?? [];
-    const grant = await authorize(accesses, agent, async (question) => {
+    const ask = async (question: Question) => {
+      const before = stage;
       stage = 'asking';
       const answer = await askUser(agent, call.id, question);
-      stage = 'judging';
+      stage = before;
       return answer;
-    });
+    };
+    const grant = await authorize(accesses, agent, ask);
     const output = (delta: string) =>
       run.core.log.stream(run.thread, agent.id, { type: 'output', call: call.id, delta });
     return await withCheckpoint(agent, accesses, async () => {
       signal.throwIfAborted();
       stage = 'running';
-      const result = tool.run(input, { agent, call: call.id, grant, output });
+      const result = tool.run(input, {
+        agent,
+        call: call.id,
+        grant,
+        output,
+        authorize: (more) => authorize(more, agent, ask),
+      });
       return result instanceof Promise && tool.effect === 'reads' ? unlessStopped(result, signal) : result;
     });
   } catch (error) {

@@ -3,6 +3,7 @@ import { oneLine } from '../../lib/format.ts';
 import { TASK_KINDS, type TaskKind } from '../../lib/helpers.ts';
 import type { Mode } from '../../lib/options.ts';
 import type { Agent } from '../agent/agent.ts';
+import { isExtensionTool } from '../extensions/conventions.ts';
 import { chooseModel } from '../helpers/choose-model.ts';
 import { runHelper } from '../helpers/run-helper.ts';
 import { ModelUnavailable } from '../model/models.ts';
@@ -32,7 +33,8 @@ export const task: Tool = defineTool({
       throw error;
     });
     const depth = parent.depth + 1;
-    const moreTools = kind === 'general' && depth < run.core.settings.get().helperDepth ? [task] : [];
+    const nested = depth < run.core.settings.get().helperDepth ? [task] : [];
+    const moreTools = kind === 'general' ? [...nested, ...parent.tools.filter(isExtensionTool)] : [];
     const description = oneLine(input.description, 80);
     const { report, receipt } = await run.crew.admit(depth, () =>
       runHelper(run, { kind, description, prompt, files, model, parent, call, mode, moreTools }),

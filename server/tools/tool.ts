@@ -25,6 +25,8 @@ export interface ToolContext {
   /** The id of the call. */
   call: string;
   grant: Grant;
+  /** For a right that the call finds it needs as it runs. Throws if it is refused. */
+  authorize(accesses: Access[]): Promise<Grant>;
   /** Shows output live. Only the result is stored. */
   output(delta: string): void;
 }

@@ -36,3 +36,9 @@ export function isAlive(pid) {
     return false;
   }
 }
+
+/** Lets the test itself store rules in the home that the CLI will use. */
+export function grantingIn(home) {
+  vi.stubEnv('ROOKERY_HOME', home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}

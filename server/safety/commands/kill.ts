@@ -20,7 +20,7 @@ export const killGroup = (leader: number, signal: NodeJS.Signals): boolean => se
 
 /** Also reaches those that left the group, as the children of `timeout` and of a job-control shell do. */
 export function killTree(leader: number, signal: NodeJS.Signals): void {
-  const strays = process.platform === 'linux' ? relativesOf(leader) : [];
+  const strays = process.platform === 'linux' ? relativesOf(leader) : [leader];
   killGroup(leader, signal);
   for (const pid of strays) send(pid, signal);
 }
@@ -33,10 +33,12 @@ function send(pid: number, signal: NodeJS.Signals): boolean {
   }
 }
 
-/** The members of the leader's session, and all their descendants. */
+/** The leader, the members of its session, and all their descendants. */
 function relativesOf(leader: number): number[] {
   const all = readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? describeProcess(Number(name)) : []));
-  const relatives = new Set(all.filter(({ session }) => session === leader).map(({ pid }) => pid));
+  const relatives = new Set(
+    all.filter(({ pid, session }) => pid === leader || session === leader).map(({ pid }) => pid),
+  );
   for (const relative of relatives) {
     for (const { pid, parent } of all) if (parent === relative) relatives.add(pid);
   }

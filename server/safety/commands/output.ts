@@ -9,8 +9,8 @@ import { StreamRedactor } from '../redact.ts';
 import { handoutFolder } from '../secrets.ts';
 
 /** Errors and totals come last, so the end gets the larger share. */
-const HEAD = 8_000;
-const TAIL = 16_000;
+const COMMAND_SHARES = { head: 8_000, tail: 16_000 };
+const DOCUMENT_SHARES = { head: 28_000, tail: 2_000 };
 const MAX_KEPT = 100_000_000;
 const KEEP_DAYS = 7;
 /** A command that ends sooner is never shown live, and a flood is shown only at this pace. */
@@ -28,13 +28,16 @@ export class Output {
   private unshown = '';
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly show?: (delta: string) => void) {}
+  constructor(
+    private readonly show?: (delta: string) => void,
+    private readonly shares = COMMAND_SHARES,
+  ) {}
 
   push(bytes: Buffer) {
     const text = this.redactor.push(this.decoder.write(bytes));
     this.add(text);
     if (!this.show) return;
-    this.unshown = (this.unshown + text).slice(-TAIL);
+    this.unshown = (this.unshown + text).slice(-this.shares.tail);
     this.timer ??= setTimeout(() => {
       this.show?.(readable(this.unshown));
       this.unshown = '';
@@ -46,21 +49,25 @@ export class Output {
     clearTimeout(this.timer);
     this.add(this.redactor.end() + this.decoder.end());
     if (this.kept) closeSync(this.kept.file);
-    if (this.length <= HEAD + TAIL) return readable(this.tail).trimEnd();
+    if (this.excess <= 0) return readable(this.tail).trimEnd();
     const size = this.length > MAX_KEPT ? `The first ${MAX_KEPT / 1e6} million are` : 'The whole output is';
     const where = this.notKept ? `They could not be kept: ${this.notKept}` : `${size} in ${this.kept?.path}`;
-    const note = `[${this.length - HEAD - TAIL} characters left out. ${where}]`;
+    const note = `[${this.excess} characters left out. ${where}]`;
     return `${readable(this.head)}\n${note}\n${readable(this.tail).trimEnd()}`;
+  }
+
+  private get excess(): number {
+    return this.length - this.shares.head - this.shares.tail;
   }
 
   private add(text: string) {
     const before = this.length;
     this.length += text.length;
     this.tail += text;
-    if (this.length <= HEAD + TAIL) return;
+    if (this.excess <= 0) return;
     if (before < MAX_KEPT && !this.notKept) this.keep(this.head ? text : this.tail);
-    this.head ||= this.tail.slice(0, HEAD);
-    this.tail = this.tail.slice(-TAIL);
+    this.head ||= this.tail.slice(0, this.shares.head);
+    this.tail = this.tail.slice(-this.shares.tail);
   }
 
   private keep(text: string) {
@@ -73,12 +80,24 @@ export class Output {
   }
 }
 
+/** The same for text that is read from its start, such as a web page. */
+export function trimOutput(text: string): string {
+  const output = new Output(undefined, DOCUMENT_SHARES);
+  output.push(Buffer.from(text));
+  return output.end();
+}
+
 const readable = (text: string) => (text.includes('\x1b') ? stripVTControlCharacters(text) : text).toWellFormed();
 
-function newOutputFile() {
+/** Where whole outputs are kept for a while, readable by agents. */
+export function outputFolder(): string {
   const folder = join(handoutFolder(), 'outputs');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   void pruneOldEntries(folder, KEEP_DAYS);
-  const path = join(folder, `${randomUUID().slice(0, 13)}.txt`);
+  return folder;
+}
+
+function newOutputFile() {
+  const path = join(outputFolder(), `${randomUUID().slice(0, 13)}.txt`);
   return { path, file: openSync(path, 'wx', 0o600) };
 }

@@ -21,7 +21,8 @@ export const bubblewrap: Sandbox = {
   wrap({ program, args, env }, confinement) {
     const searched = (env.PATH ?? '').split(':').map((entry) => (isReplaced(entry) ? (real(entry) ?? entry) : entry));
     const options = [
-      ...['--unshare-all', ...(confinement.network ? ['--share-net'] : []), '--cap-drop', 'ALL', '--die-with-parent'],
+      ...['--unshare-user-try', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL', '--die-with-parent'],
+      ...(confinement.network ? [] : ['--unshare-net']),
       ...mountsOf(confinement, searched).flat(),
       ...['--chdir', confinement.root],
     ];
@@ -59,12 +60,12 @@ function mountsOf(confinement: Confinement, searched: string[]): Mount[] {
     ...restored.map(bind('--ro-bind')),
     ...[root, ...pinnedDirectories(confinement)].map(bind('--bind')),
     ...[...readOnly, ...handouts].map(bind('--ro-bind')),
-    ...storeFolders.map((path): Mount => ['--tmpfs', path]),
+    ...storeFolders.map((path): Mount => ['--perms', '0555', '--tmpfs', path]),
     ...blanked.map((path): Mount => ['--ro-bind', emptyFile(scratch.cache), path]),
   ];
   // A mount covers all earlier ones below it, so outer paths go first. Among equals the order above holds.
   const depth = (mount: Mount) => (mount.at(-1) ?? '').split('/').filter(Boolean).length;
-  return [...mounts.sort((a, b) => depth(a) - depth(b)), ...storeFolders.map((path): Mount => ['--remount-ro', path])];
+  return mounts.sort((a, b) => depth(a) - depth(b));
 }
 
 const isReplaced = (path: string) => REPLACED.some((folder) => isInside(folder, path));

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { fingerprint } from '../../fingerprint.ts';
 import { rookeryHome } from '../../paths.ts';
 import type { Environment } from '../environment.ts';
-import { fingerprint } from '../folder-record.ts';
 import { pruneOldEntries } from '../prune.ts';
 import { realPath } from '../real-path.ts';
 import type { Confinement } from './confinement.ts';
@@ -16,7 +16,7 @@ const TOOLCHAINS = ['ms-playwright', 'Cypress', 'puppeteer', 'node/corepack', 'n
 /** The user's own caches are run from later, outside any sandbox, so a command must not be able to write to them. */
 export function scratchFor(root: string): Confinement['scratch'] {
   const all = join(realPath('/', rookeryHome()), 'sandbox');
-  const own = join(all, fingerprint(root).slice(0, 16));
+  const own = join(all, fingerprint(root));
   const scratch = { temporary: join(own, 'tmp'), cache: join(own, 'cache') };
   mkdirSync(scratch.temporary, { recursive: true, mode: 0o700 });
   utimesSync(own, new Date(), new Date());

@@ -1,16 +1,12 @@
-import { formatPatch, OMIT_HEADERS, structuredPatch } from 'diff';
 import { codeOf, UserError } from '../../../lib/errors.ts';
 import type { ToolResult } from '../../../lib/events.ts';
 import type { Agent } from '../../agent/agent.ts';
-import { decodeText, splitLines } from '../../documents/encoding.ts';
 import { causeOf } from '../../documents/unreadable.ts';
 import { shownPath } from '../../paths.ts';
 import { realPath } from '../../safety/real-path.ts';
 import type { Tool } from '../tool.ts';
+import { describeChange } from './describe-change.ts';
 import { type Codec, codecFor, loadTextFile, saveFile, type TextFile } from './text-file.ts';
-
-/** Past this, the shortest diff takes too long to find, and every line is shown as replaced. */
-const MAX_EDIT_LENGTH = 1000;
 
 export interface Target {
   /** `undefined` when the file does not exist. */
@@ -54,7 +50,7 @@ export function defineChangeTool<Input extends { path: string }>({ change, ...to
       const path = realPath(root, input.path);
       const name = shownPath(root, path);
       judged.set(input, path);
-      const diff = () => naming(name, () => describe(name, plan(input, path, agent)).diff);
+      const diff = () => naming(name, () => describeChange(name, plan(input, path, agent)).diff);
       return [{ kind: 'write', path, diff }];
     },
     run(input, { agent }) {
@@ -67,7 +63,7 @@ export function defineChangeTool<Input extends { path: string }>({ change, ...to
         const version = saveFile(path, after, before);
         return {
           text: `${name}: ${told}`,
-          ...describe(name, { before, after }),
+          ...describeChange(name, { before, after }),
           // An edit of an unseen file must not earn the right to overwrite it.
           reads: known ? [{ path, version }] : [],
           ...(before ? {} : { created: path }),
@@ -81,23 +77,4 @@ function seenBy(agent: Agent, path: string, file: TextFile | undefined): Target[
   const last = agent.reads.get(path)?.findLast((read) => read.version && !read.failure);
   if (!last) return 'never';
   return last.version === file?.version ? 'current' : 'stale';
-}
-
-function describe(name: string, { before, after }: { before: TextFile | undefined; after: Buffer }) {
-  const encoding = before?.encoding ?? 'utf-8';
-  const forPeople = (bytes: Buffer) => decodeText(bytes, encoding).replace(/\r\n?/g, '\n');
-  const [old, now] = [before ? forPeople(before.bytes) : '', forPeople(after)];
-  const patch = old && structuredPatch('', '', old, now, '', '', { context: 3, maxEditLength: MAX_EDIT_LENGTH });
-  const hunks = patch ? patch.hunks : [wholeFileHunk(splitLines(old), splitLines(now))];
-  const count = (sign: string) => hunks.flatMap((hunk) => hunk.lines).filter((line) => line.startsWith(sign)).length;
-  const body = formatPatch({ oldFileName: '', newFileName: '', oldHeader: '', newHeader: '', hunks }, OMIT_HEADERS);
-  return {
-    diff: `--- ${before ? name : '/dev/null'}\n+++ ${name}\n${body}`,
-    summary: before ? `+${count('+')} −${count('-')}` : `+${count('+')}`,
-  };
-}
-
-function wholeFileHunk(old: string[], now: string[]) {
-  const lines = [...old.map((line) => `-${line}`), ...now.map((line) => `+${line}`)];
-  return { oldStart: 1, oldLines: old.length, newStart: 1, newLines: now.length, lines };
 }

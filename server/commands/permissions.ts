@@ -1,0 +1,51 @@
+import { columns } from '../../lib/columns.ts';
+import { UsageError } from '../../lib/errors.ts';
+import { addRules, describeRule, hasNetwork, rulesOf, setRules } from '../safety/rules.ts';
+import { sandboxName, sandboxProblem } from '../safety/sandbox/sandbox.ts';
+import { type CommandContext, done } from './command.ts';
+
+export async function permissions({ folder, args }: CommandContext) {
+  const [verb = '', ...rest] = args.toLowerCase().split(/[\s,]+/);
+  const rules = rulesOf(folder);
+  if (verb === '') return done(await listing(folder));
+  if (verb === 'clear' && rest.length === 0) {
+    setRules(folder, []);
+    return done('Every rule of this folder is removed.');
+  }
+  if (verb === 'remove' && rest.length > 0) {
+    const removed = rest.map((number) => {
+      const rule = rules[Number(number) - 1];
+      if (!rule) throw new UsageError(`There is no rule ${number}. /permissions lists them.`);
+      return rule;
+    });
+    setRules(
+      folder,
+      rules.filter((rule) => !removed.includes(rule)),
+    );
+    return done(`Removed: ${removed.map(describeRule).join('; ')}`);
+  }
+  if (verb === 'network' && rest.join() === 'on') {
+    addRules(folder, [{ kind: 'network' }]);
+    return done(
+      "This folder's sandboxed commands can now reach the network and this machine's servers. Their files are still " +
+        'confined, but what they send cannot be undone.',
+    );
+  }
+  if (verb === 'network' && rest.join() === 'off') {
+    setRules(
+      folder,
+      rules.filter(({ kind }) => kind !== 'network'),
+    );
+    return done("This folder's sandboxed commands have no network.");
+  }
+  throw new UsageError('Use /permissions alone, or with remove NUMBER, clear, network on or network off.');
+}
+
+async function listing(folder: string): Promise<string> {
+  const rows = rulesOf(folder).map((rule, index) => [`  ${index + 1}`, describeRule(rule)]);
+  const rules = rows.length
+    ? `Always allowed in this folder:\n${columns(rows)}\n/permissions remove NUMBER removes one.`
+    : 'This folder has no rules. Answering "always" to an approval adds one.';
+  const network = hasNetwork(folder) ? 'with the network' : 'with no network; /permissions network on grants it';
+  return `${rules}\n\n${(await sandboxProblem()) ?? `Auto Review runs commands in ${sandboxName}, ${network}.`}`;
+}

@@ -1,0 +1,21 @@
+import * as z from 'zod/mini';
+import { defineTool } from './tool.ts';
+
+export const fetchTool = defineTool({
+  name: 'fetch',
+  description: 'Get a web page as text.',
+  input: z.object({ url: z.string() }),
+  effect: 'reads',
+  async access({ url }) {
+    const { webAddress } = await import('../extensions/web-page.ts');
+    return [{ kind: 'fetch', url: webAddress(url).href }];
+  },
+  async run({ url }, { agent, authorize }) {
+    const { fetchPage, webAddress } = await import('../extensions/web-page.ts');
+    return fetchPage(webAddress(url), {
+      signal: agent.signal,
+      seconds: agent.run.core.settings.get().fetchTimeoutSeconds,
+      approve: (next) => authorize([{ kind: 'fetch', url: next.href }]),
+    });
+  },
+});
