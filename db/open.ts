@@ -50,3 +50,9 @@ export function prepared<T>(prepare: (db: Db) => T): (db: Db) => T {
     return statement;
   };
 }
+
+/** The first damage that SQLite finds, if there is any. */
+export function checkIntegrity(db: Db): string | undefined {
+  const result = String(db.$client.pragma('quick_check(1)', { simple: true }));
+  return result === 'ok' ? undefined : result;
+}

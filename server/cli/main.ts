@@ -1,6 +1,7 @@
 import { codeOf, messageOf, UsageError } from '../../lib/errors.ts';
 
 const SUBCOMMANDS: Record<string, (args: string[]) => Promise<number | undefined>> = {
+  doctor: async (args) => (await import('./doctor.ts')).doctor(args),
   run: async (args) => (await import('./run.ts')).run(args),
   threads: async (args) => (await import('./threads.ts')).threads(args),
 };
