@@ -29,11 +29,11 @@ async function direct(name, options = '') {
 
 writeFileSync(join(root, 'clean.csv'), clean);
 console.log(`first query, with DuckDB's start: ${(await medians(1, ours('clean.csv')))[0].toFixed(0)} ms`);
-printRatio('clean', await medians(5, ours('clean.csv'), () => direct('clean.csv')), 'DuckDB');
+printRatio('clean', await medians(9, ours('clean.csv'), () => direct('clean.csv')), 'DuckDB');
 
 writeFileSync(join(root, 'european.csv'), clean.replaceAll(',', ';').replaceAll('.', ','));
 const directEuropean = () => direct('european.csv', `, decimal_separator=','`);
-printRatio('semicolons, decimal commas', await medians(5, ours('european.csv'), directEuropean), 'DuckDB');
+printRatio('semicolons, decimal commas', await medians(9, ours('european.csv'), directEuropean), 'DuckDB');
 
 writeFileSync(join(root, 'total.csv'), `${clean}Total,,,${total}\n`);
 console.log(`with a total row: ${(await medians(1, ours('total.csv')))[0].toFixed(0)} ms`);

@@ -1,7 +1,8 @@
 import { serve } from '../workers/serve.ts';
+import { openDatabase } from './database.ts';
 import type { Job } from './job.ts';
 import { outlineOf } from './outline.ts';
-import { openDatabase, runQuery } from './query.ts';
+import { runQuery } from './query.ts';
 
 const parser = openDatabase([]);
 

@@ -18,7 +18,7 @@ export interface Column {
   type: string;
   /** SQL for the column's value, given SQL for its text. */
   convert(cell: string): string;
-  /** Why it stayed text. */
+  /** Why it stayed text, or what it lacks. */
   note?: string;
   /** It reads two ways, so a query that uses it must say which. */
   ambiguous?: boolean;
@@ -46,19 +46,20 @@ export function inferColumns(sample: Sample): Column[] {
   const columns = names.map((name, index) => {
     const distinct = new Set(rows.map(({ cells }) => cells[index]?.trim() ?? ''));
     const values = [...distinct].filter((value) => !NOTHING.test(value));
-    return { name, index, values, mark: commonest(values, markShownBy), order: commonest(values, orderShownBy) };
+    const gap = [...distinct].find((value) => NOTHING.test(value) && /[a-z]/i.test(value));
+    return { name, index, values, gap, mark: commonest(values, markShownBy), order: commonest(values, orderShownBy) };
   });
   const stated: Conventions = {
     mark: (['.', ','] as const).find((mark) => mark === options.decimal_separator),
     order: options.dateformat ? (/^%-?m/.test(options.dateformat) ? 'month-first' : 'day-first') : undefined,
   };
   const [mark, order] = [agreed(columns.map((it) => it.mark)), agreed(columns.map((it) => it.order))];
-  return columns.map((column) =>
-    inferColumn(column, sample, {
-      mark: stated.mark ?? column.mark ?? mark,
-      order: stated.order ?? column.order ?? order,
-    }),
-  );
+  return columns.map((column) => {
+    const given = { mark: stated.mark ?? column.mark ?? mark, order: stated.order ?? column.order ?? order };
+    const inferred = inferColumn(column, sample, given);
+    const hasGaps = column.gap && inferred.type !== 'VARCHAR';
+    return hasGaps ? { ...inferred, note: `has cells such as "${column.gap}", which are read as NULL` } : inferred;
+  });
 }
 
 function commonest<T>(values: string[], shownBy: (value: string) => T | undefined): T | undefined {
@@ -81,14 +82,20 @@ const trimmed = (cell: string) => `trim(${cell}, ' \t\r\n\u00a0')`;
 /** Trimming costs more than parsing the file does, so it is done only where it would change something. */
 function textColumn(name: string): Column {
   const isTrim = (cell: string) =>
-    `${cell} >= '!' AND NOT (suffix(${cell}, ' ') OR suffix(${cell}, '\t') OR contains(${cell}, '\u00a0'))`;
+    `${cell} BETWEEN '!' AND '~' AND NOT suffix(${cell}, ' ') AND NOT suffix(${cell}, '\u00a0')`;
   const convert = (cell: string) => `CASE WHEN ${isTrim(cell)} THEN ${cell} ELSE nullif(${trimmed(cell)}, '') END`;
   return { name, type: 'VARCHAR', convert };
 }
 
-type Cases = (cell: string) => [string, string][];
+interface Conversion {
+  type: string;
+  /** Conditions and values, in SQL. */
+  cases(cell: string): [string, string][];
+  /** The value of the usual cell, or NULL. */
+  shortcut?: ((cell: string) => string) | undefined;
+}
 
-function typedColumn(name: string, { type, cases }: { type: string; cases: Cases }): Column {
+function typedColumn(name: string, { type, cases, shortcut }: Conversion): Column {
   const convert = (cell: string) => {
     // The first case is the usual one, and is tried before any trimming.
     const all = [
@@ -96,7 +103,8 @@ function typedColumn(name: string, { type, cases }: { type: string; cases: Cases
       [`${cell} IS NULL OR ${NOTHING.sql(trimmed(cell))}`, 'NULL'],
       ...cases(trimmed(cell)),
     ];
-    return `CASE ${all.map(([when, then]) => `WHEN ${when} THEN ${then}`).join(' ')} ELSE error('${SURPRISE}') END`;
+    const full = `CASE ${all.map(([when, then]) => `WHEN ${when} THEN ${then}`).join(' ')} ELSE error('${SURPRISE}') END`;
+    return shortcut ? `coalesce(${shortcut(cell)}, ${full})` : full;
   };
   return { name, type, convert };
 }

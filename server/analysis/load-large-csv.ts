@@ -8,9 +8,9 @@ import { statedDelimiter } from './load-table.ts';
 import { isNamed, type Loading, notesOn, type Relation, selectList } from './relation.ts';
 import { exactPath, literal } from './sql.ts';
 import { notesOnRows, type TidyTable, tidy } from './tidy.ts';
-import { labelsIn, saysTotal, TOTAL_WORDS } from './totals.ts';
+import { labelsIn, saysTotal, TOTAL_INITIALS, TOTAL_WORDS } from './totals.ts';
 
-const SAMPLE_BYTES = 32 * 1024;
+const SAMPLE_BYTES = 16 * 1024;
 /** DuckDB refuses the bytes in which Windows-1252 differs from Latin-1, so none is misread. */
 const ENCODINGS: Partial<Record<Encoding, string>> = {
   'utf-8': 'utf-8',
@@ -38,7 +38,8 @@ export async function loadLargeCsv(
   const { names, header, rows } = sample;
   if (header.line === 0 || names.length > header.cells.length || mayEndInTotal(sample)) return undefined;
   const columns = inferColumns({ names, rows, options, pointByDefault: delimiter !== ';', partial: true });
-  if (columns.some((column) => column.note && isNamed(outline, column.name))) return undefined;
+  if (columns.some((column) => column.note && column.type === 'VARCHAR' && isNamed(outline, column.name)))
+    return undefined;
 
   const hasBlankRows = lines.some((line) => line.startsWith(delimiter) && line.replaceAll(delimiter, '') === '');
   const filter = rowFilter(sample, hasBlankRows);
@@ -76,7 +77,12 @@ function rowFilter({ names, header, rows, leftOut }: TidyTable, hasBlankRows: bo
   const cell = `c${watched}`;
   const isData = `${cell} <> ${literal(header.cells[watched] ?? '')} AND NOT regexp_matches(${cell}, '^(?i:${TOTAL_WORDS})\\b')`;
   const known = [...dropped, ...(hasBlankRows ? [[]] : [])].map((cells) => `WHEN ${isRow(cells)} THEN false`);
-  return `CASE WHEN ${isData} THEN true ${known.join(' ')} ELSE error('${SURPRISE}') END`;
+  const starts = rows.map(({ cells }) => cells[watched]?.charAt(0) ?? '').sort();
+  const [low = '', high = ''] = [starts[0], `${starts.at(-1)}~`];
+  // Two comparisons cost less than a pattern, and will do when the data, like IDs and dates, starts as no label does.
+  const isApart = [...TOTAL_INITIALS, header.cells[watched] ?? ''].every((start) => start < low || start > high);
+  const usual = isApart ? `WHEN ${cell} BETWEEN ${literal(low)} AND ${literal(high)} THEN true` : '';
+  return `CASE ${usual} WHEN ${isData} THEN true ${known.join(' ')} ELSE error('${SURPRISE}') END`;
 }
 
 async function readEnds(path: string) {

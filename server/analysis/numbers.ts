@@ -55,8 +55,11 @@ export function numberColumn(values: string[], mark: Mark) {
   const type = fits ? (scale === 0 && whole <= 18 ? 'BIGINT' : decimal) : 'DOUBLE';
   const plain = new Shape(`-?(?:0|[1-9]\\d*)${scale > 0 ? `(?:[${mark}]\\d{1,${scale}})?` : ''}`);
 
+  const pointed = (text: string) => (mark === '.' ? text : `replace(${text}, ',', '.')`);
+  // Text with as many decimals as cents need is not rounded by a cast, and trying one costs less than a pattern.
+  const shortcut = (cell: string) =>
+    `CASE WHEN ${cell} LIKE '%${mark}${'_'.repeat(scale)}' THEN TRY_CAST(${pointed(cell)} AS ${type}) END`;
   const cases = (cell: string): [string, string][] => {
-    const pointed = (text: string) => (mark === '.' ? text : `replace(${text}, ',', '.')`);
     const digits = pointed(`regexp_replace(${cell}, ${literal(`[^0-9${mark}]`)}, '', 'g')`);
     const sign = `CASE WHEN regexp_matches(${cell}, '[-−–(]') THEN '-' ELSE '' END`;
     const all: [Shape, string][] = [
@@ -66,7 +69,7 @@ export function numberColumn(values: string[], mark: Mark) {
     if (scientific) all.push([SCIENTIFIC, pointed(cell)]);
     return all.map(([shape, text]) => [shape.sql(cell), `CAST(${text} AS ${type})`]);
   };
-  return { type, cases };
+  return { type, cases, shortcut: scale > 0 && scale <= 2 ? shortcut : undefined };
 }
 
 /** Near enough to tell whether a row adds up those above it. */

@@ -1,17 +1,18 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
-import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import type { DuckDBConnection } from '@duckdb/node-api';
 import { messageOf } from '../../lib/errors.ts';
 import { clip } from '../../lib/format.ts';
 import { isParsed, kindOf } from '../documents/kinds.ts';
 import { assertRegular, causeOf } from '../documents/unreadable.ts';
 import { SURPRISE } from './columns.ts';
+import { openDatabase } from './database.ts';
 import type { Answer, Failure, Query, Source } from './job.ts';
 import { loadLargeCsv } from './load-large-csv.ts';
 import { loadTable } from './load-table.ts';
 import { loadTyped } from './load-typed.ts';
 import type { Loading, Relation } from './relation.ts';
-import { exactPath, identifier, literal } from './sql.ts';
+import { identifier, literal } from './sql.ts';
 
 const LARGE_CSV_BYTES = 2 ** 20;
 const MAX_ROWS = 200;
@@ -21,24 +22,6 @@ const MISFIT = new RegExp(
   `${SURPRISE}|CSV Error|CSV Parser|Invalid unicode|not latin-1|Conversion Error|Could not parse string`,
   'i',
 );
-
-/** An empty database that can read `paths` and nothing else: no other file, network, extension or spilling to disk. */
-export async function openDatabase(paths: string[]) {
-  const instance = await DuckDBInstance.create(':memory:', {
-    autoinstall_known_extensions: 'false',
-    autoload_known_extensions: 'false',
-    memory_limit: '2GB',
-    temp_directory: '',
-  });
-  const connection = await instance.connect();
-  const allowed = paths.flatMap((path) => [path, exactPath(path)]).map(literal);
-  await connection.run(`SET allowed_paths=[${allowed}]; SET enable_external_access=false; SET lock_configuration=true`);
-  const close = () => {
-    connection.closeSync();
-    instance.closeSync();
-  };
-  return { connection, close };
-}
 
 export async function runQuery(query: Query, { sampling } = { sampling: true }): Promise<Answer | Failure> {
   const { connection, close } = await openDatabase(query.sources.flat().flatMap((it) => ('path' in it ? it.path : [])));

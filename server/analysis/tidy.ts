@@ -5,6 +5,10 @@ import type { Options } from './job.ts';
 import { filled, saysTotal, totalsAmong } from './totals.ts';
 
 const NAMED_ROWS = 5;
+/** What a row of units under the header holds. */
+const UNIT = /^(-?|[$€£¥%]|\(\D+\)|\[\D+\])$/;
+/** A drawn line, or the fence around a table that was copied from a chat. */
+const RULE = /^([-=_*]{3,}|```\w*)?$/;
 
 export interface TidyTable {
   names: string[];
@@ -28,7 +32,9 @@ export function tidy(found: Table, options: Options): TidyTable {
   const rows: Row[] = [];
   const leftOut = [...preamble];
   for (const [index, row] of all.entries()) {
-    (isTotal.has(row) || isFooter(row, index) || isHeader(row) ? leftOut : rows).push(row);
+    const isUnits = index === 0 && row.cells.every((cell) => UNIT.test(cell.trim()));
+    const isRule = row.cells.every((cell) => RULE.test(cell.trim()));
+    (isTotal.has(row) || isFooter(row, index) || isHeader(row) || isUnits || isRule ? leftOut : rows).push(row);
   }
   return { names, header, rows, leftOut };
 }

@@ -2,6 +2,7 @@ import type { Row } from '../documents/csv.ts';
 import { roughValue } from './numbers.ts';
 
 export const TOTAL_WORDS = '(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|totaal|totale|sous-total';
+export const TOTAL_INITIALS = 'GSTZgstz';
 const TOTAL = new RegExp(`^\\s*(?:${TOTAL_WORDS})\\b|\\b(?:sub)?totals?:?\\s*$`, 'i');
 const LAST_ROWS = 5;
 

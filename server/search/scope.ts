@@ -35,7 +35,7 @@ export function scopeOf({ root, start, glob, withIgnored }: ScopeOptions): Scope
     ...(withIgnored ? ['--no-ignore'] : []),
     ...(name ? [`--type-add=wanted:${name}`, '--type=wanted'] : []),
   ];
-  const pattern = glob && picomatch(glob.includes('/') ? glob : `**/${glob}`, { dot: true });
+  const pattern = glob && picomatch(glob.includes('/') ? glob : glob.replace(/^!?/, '$&**/'), { dot: true });
   const prefixLength = start.endsWith('/') ? start.length : start.length + 1;
   const mayHoldStore = storesInside(start).length > 0 || start === '/' || start.startsWith('/proc');
   const isOpen = (path: string) => !(mayHoldStore && isCredentialStore(path, root));

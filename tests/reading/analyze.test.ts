@@ -34,6 +34,7 @@ test.each(
     'American dates': CLEAN.replace(/2026-0(\d)-0?(\d+)/g, '$1/$2/26'),
     'named months': CLEAN.replace(/2026-03-(\d+)/g, '"March $1, 2026"').replace('2026-01-02', '2-Jan-26'),
     'a total and a footer': `${CLEAN}Total,,,1159.60\nEnd of report\n`,
+    'units and a ruled line': `${CLEAN.replace('007', ',,,$\n007')},,,=====\n`,
     'a dated total': `${CLEAN}ALL,2026-03-31,Total,1159.60\n`,
     'a total with no label': `${CLEAN},,,1159.60\n`,
     'a repeated header': CLEAN.replace('009', 'id,date,vendor,amount\n009'),

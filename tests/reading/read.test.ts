@@ -112,7 +112,8 @@ describe('PDF', () => {
     expect((await read('mixed.pdf')).text).toMatch(/no text on scanned page 2/);
     expect(await coverageOf(agent, [])).toMatchObject({
       unread: [{ path: 'scan.pdf' }],
-      readInPart: ['mixed.pdf (no text on scanned page 2)'],
+      readInPart: ['mixed.pdf'],
+      gap: '1 file unread, mixed.pdf has no text on scanned page 2.',
     });
     expect((await read('scan.pdf', { view: true })).media[0].source.data).toBe(files['scan.pdf'].toString('base64'));
     expect((await coverageOf(agent, [])).read).toEqual(['scan.pdf']);

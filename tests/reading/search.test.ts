@@ -47,6 +47,7 @@ test('grep honours ignore files, with or without a glob', async () => {
   expect(await lines(grep('needle', { glob: 'src/*.ts' }))).toEqual(['src/b.ts:2:needle']);
   expect(await lines(grep('needle', { glob: '*.log' }))).toEqual(['No matches.']);
   expect(await lines(grep('needle', { path: 'run.log' }))).toEqual(['run.log:1:needle']);
+  expect(await lines(grep('needle', { glob: '!*.ts*' }))).toEqual(['.github/ci.yml:1:needle']);
   expect(await lines(grep('--version'))).toEqual(['No matches.']);
   await expect(grep('(')).rejects.toThrow(/unclosed group/);
   await expect(grep('x', { path: 'gone' })).rejects.toThrow(/no such file/);

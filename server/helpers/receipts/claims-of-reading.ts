@@ -23,7 +23,7 @@ export function checkClaimsOfReading(prose: string, { unread }: Coverage, eviden
     const [claim = '', exception] = sentence.split(EXCEPTION);
     // In `I read a.pdf, and found no errors` the denial is about something else.
     const stated = claim.split(/,? (?:and|which|so) (?=\p{Ll}+ )/u)[0] ?? '';
-    if (!CLAIM.test(stated) || DENIAL.test(stated)) continue;
+    if (!CLAIM.test(stated) || denies(stated)) continue;
     for (const [name] of stated.matchAll(FILE_NAME)) {
       const paths = evidence.pathsFor(name);
       if (paths.some(evidence.wasOpened)) continue;
@@ -33,14 +33,16 @@ export function checkClaimsOfReading(prose: string, { unread }: Coverage, eviden
       if (failure) flags.push(`it claims to have read ${name}, but could not: ${failure}`);
       else if (wasSkipped) flags.push(`it claims to have read ${name}, but never opened it`);
     }
-    const isAdmitted = (path: string) =>
-      sentences.some((other) => other.includes(basename(path)) && DENIAL.test(other));
+    const isAdmitted = (path: string) => sentences.some((other) => other.includes(basename(path)) && denies(other));
     if (EVERYTHING.test(stated) && exception === undefined && !unread.every(({ path }) => isAdmitted(path))) {
       flags.push(`it claims to have read everything, but left ${unread.length} unread`);
     }
   }
   return flags;
 }
+
+/** A file can be called `locked.pdf`. */
+const denies = (text: string) => DENIAL.test(text.replace(FILE_NAME, ''));
 
 function isFile(path: string): boolean {
   try {

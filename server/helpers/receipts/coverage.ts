@@ -25,6 +25,7 @@ export async function coverageOf(agent: Agent, files: string[]): Promise<Coverag
   }
 
   let assignedInPart = 0;
+  const lacking: string[] = [];
   for (const real of new Set([...assigned, ...agent.reads.keys()])) {
     const path = shownPath(root, real);
     const reads = agent.reads.get(real) ?? [];
@@ -32,9 +33,10 @@ export async function coverageOf(agent: Agent, files: string[]): Promise<Coverag
     const failure = reads.findLast((read) => read.failure)?.failure;
     if (extent === 'whole') coverage.read.push(path);
     else if (extent === 'part') {
+      coverage.readInPart.push(path);
       const missing = reads.findLast((read) => read.missing)?.missing;
-      coverage.readInPart.push(missing ? `${path} (${missing})` : path);
-      if (assigned.has(real) || missing) assignedInPart++;
+      if (missing) lacking.push(`${path} has ${missing}`);
+      else if (assigned.has(real)) assignedInPart++;
     } else if (assigned.has(real)) coverage.unread.push({ path, reason: failure ?? 'never opened' });
     // Looking for a file that turns out not to exist leaves nothing unread.
     else if (failure && failure !== NO_SUCH_FILE) coverage.unread.push({ path, reason: failure });
@@ -43,6 +45,7 @@ export async function coverageOf(agent: Agent, files: string[]): Promise<Coverag
   const gaps = [
     coverage.unread.length > 0 && `${plural(coverage.unread.length, 'file')} unread`,
     assignedInPart > 0 && `${plural(assignedInPart, 'file')} read only in part`,
+    ...lacking,
   ].filter(Boolean);
   return gaps.length > 0 ? { ...coverage, gap: `${gaps.join(', ')}.` } : coverage;
 }

@@ -10,10 +10,12 @@ const PLAIN: Style = { decimalComma: false, spaceGroups: false };
 export class SourceValues {
   readonly #keys = new Set<string>();
   readonly #text: string;
+  readonly #lowerCase: string;
   readonly #style: Style;
 
   constructor(lines: string[]) {
     this.#text = lines.join('\n');
+    this.#lowerCase = this.#text.toLowerCase();
     this.#style = { ...numberStyleOf(this.#text), dateOrder: dateOrderOf(this.#text) };
     for (const line of lines) {
       for (const token of tokenize(line, this.#style)) {
@@ -36,13 +38,16 @@ export class SourceValues {
     );
   }
 
-  /** Whether the text stands there whole, not as a part of a longer word or number or without its minus. */
+  /** Whether the text stands there whole, not as a part of a longer word or ID. Numbers are compared by value. */
   #spells(cell: string): boolean {
-    const escaped = cell.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-    const isNumber = /^[\d.,]+$/.test(cell) && !/^0\d+$/.test(cell);
-    return (
-      !isNumber && new RegExp(`(?<![\\p{L}\\p{N}]|\\d[.,])${escaped}(?![\\p{L}\\p{N}]|[.,]\\d)`, 'iu').test(this.#text)
-    );
+    if (/^[\d.,]*$/.test(cell) && !/^0\d+$/.test(cell)) return false;
+    const [text, wanted] = [this.#lowerCase, cell.toLowerCase()];
+    for (let at = text.indexOf(wanted); at !== -1; at = text.indexOf(wanted, at + 1)) {
+      const before = text.slice(Math.max(0, at - 2), at);
+      const after = text.slice(at + wanted.length, at + wanted.length + 2);
+      if (!/[\p{L}\p{N}-]$|\d[.,/]$/u.test(before) && !/^[\p{L}\p{N}]|^[-.,/]\d/u.test(after)) return true;
+    }
+    return false;
   }
 
   #readingsOf(token: Token, line: string): string[] {

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { messageOf } from '../../../lib/errors.ts';
 import { oneLine } from '../../../lib/format.ts';
 import type { StoredTable } from '../../../lib/receipt.ts';
@@ -11,7 +12,7 @@ import type { Evidence } from './evidence.ts';
 import { SourceValues } from './source-values.ts';
 
 /** Checking runs on the server's event loop. */
-const MAX_CHECKED_LINES = 20_000;
+const MAX_QUERIED_BYTES = 2 ** 20;
 /** Columns that hold the helper's own remarks, or say where it looked, rather than what the source says. */
 const REMARKS = /^(notes?|comments?|remarks?|status|reason|issues?|findings?|flags?|summary|page|line|row|sheet)$/i;
 /** `a.pdf:12`, `a.xlsx#March`, `a.pdf p. 2`, `a.pdf (page 2)`. */
@@ -78,7 +79,6 @@ async function valuesOf(file: string, evidence: Evidence): Promise<SourceValues 
 }
 
 async function linesOfQueried(path: string): Promise<string[]> {
-  const { lines } = await readDocument(path);
-  if (lines.length > MAX_CHECKED_LINES) throw new Error(`it has over ${MAX_CHECKED_LINES} lines`);
-  return lines;
+  if (statSync(path).size > MAX_QUERIED_BYTES) throw new Error('it is too large to check');
+  return (await readDocument(path)).lines;
 }
