@@ -47,13 +47,12 @@ export async function outlineOf(connection: DuckDBConnection, sql: string): Prom
 }
 
 function referenceIn(node: Node): Reference | undefined {
+  // The place takes in the alias, so that has to be written again.
   const place = { start: node.query_location, length: node.query_location_length };
   if (node.type === 'BASE_TABLE') {
     const name = node.qualified_name?.path?.join('.') ?? '';
     // Any other name is one that the query defines itself.
-    return /[.:/]/.test(name)
-      ? { names: [name], options: {}, ...place, alias: node.alias ? '' : aliasOf(node, name) }
-      : undefined;
+    return /[.:/]/.test(name) ? { names: [name], options: {}, ...place, alias: aliasOf(node, name) } : undefined;
   }
   if (node.type !== 'TABLE_FUNCTION') return undefined;
   const name = node.function?.function_name?.toLowerCase() ?? '';
@@ -62,7 +61,6 @@ function referenceIn(node: Node): Reference | undefined {
   const [first, ...rest] = node.function?.arguments ?? [];
   const listed = first?.expression.function_name === 'list_value' ? first.expression.arguments : [first];
   const names = (listed ?? []).map((it) => constant(it?.expression));
-  // A function's place takes in its alias, unlike a table's.
   return { names, options: optionsIn(rest), ...place, alias: aliasOf(node, names[0] ?? '') };
 }
 
