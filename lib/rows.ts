@@ -41,6 +41,7 @@ export function rowsOf(events: ThreadEvent[]): Row[] {
   // Some servers number their calls afresh in each reply, so an id names only its latest call.
   const openCalls = new Map<string, string>();
   const rowKeys = new Map<string, string>();
+  const unanswered = new Set<string>();
 
   for (const event of events) {
     const add = (body: RowBody, part = 0) => {
@@ -81,9 +82,11 @@ export function rowsOf(events: ThreadEvent[]): Row[] {
         break;
       }
       case 'approval.asked':
+        unanswered.add(event.approval.id);
         rowKeys.set(`approval ${event.approval.id}`, add({ kind: 'approval', approval: event.approval }));
         break;
       case 'approval.settled': {
+        unanswered.delete(event.id);
         const row = rowAt(rowKeys.get(`approval ${event.id}`));
         if (row?.kind === 'approval') row.answer = event.answer;
         break;
@@ -95,6 +98,8 @@ export function rowsOf(events: ThreadEvent[]): Row[] {
         rowKeys.set('turn end', add({ kind: 'event', event }));
         break;
       case 'goal.status': {
+        // A goal that waits for an approval has the card to say so.
+        if (event.status === 'blocked' && unanswered.size > 0) break;
         // A goal stops for the reason that its turn did, and once is enough.
         const end = rowAt(rowKeys.get('turn end'));
         const repeats =

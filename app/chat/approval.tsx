@@ -51,7 +51,7 @@ export function ApprovalCard() {
   const choices = (
     <>
       {choice('1', 'Allow once', 'primary')}
-      {approval.always && choice('2', `Always allow ${approval.always}`)}
+      {approval.always && choice('2', `Always allow: ${approval.always}`)}
       {choice('3', 'Deny…')}
       {approvals.length > 1 && <span className="ml-auto text-dim">{approvals.length - 1} more waiting</span>}
     </>

@@ -20,7 +20,7 @@ const IME_KEY_CODE = 229;
 function placeholder(): string {
   const thread = currentThread();
   if (thread?.approvals.length) return 'Answer above by number, or type a message';
-  return thread && isWorking(thread) ? 'Type to steer it; esc stops it' : 'Ask, or type / @ !';
+  return thread && isWorking(thread) ? 'Type to steer it; esc stops it' : 'Message, /command, @file or !shell';
 }
 
 export function Composer() {

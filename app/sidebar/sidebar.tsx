@@ -64,7 +64,7 @@ export function Sidebar() {
           className="aria-pressed:text-accent"
           onClick={() => setArchived(!archived)}
         >
-          Archive
+          Archived
         </Button>
       </div>
     </nav>

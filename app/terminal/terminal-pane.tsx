@@ -81,7 +81,7 @@ function FolderTerminals({ folder, ref, onSendSelection, onShow }: Props) {
 
   return (
     <div ref={pane} className="flex h-full min-w-0 flex-col bg-page">
-      <div className="flex items-center gap-2 border-line border-b px-2 py-1">
+      <div className="flex min-h-8 shrink-0 items-center gap-2 border-line border-b px-2">
         <TerminalTabs
           terminals={terminals ?? []}
           active={active?.id}

@@ -15,7 +15,7 @@ export function HelperLine({ helper, ended }: Pick<HelperRow, 'helper' | 'ended'
   return (
     <div data-helper={ended?.receipt.status ?? 'running'}>
       <Line
-        {...look}
+        {...(ended?.verdict?.pass === false ? RECEIPT_LOOKS.failed : look)}
         busy={Boolean(progress)}
         name={helper.call ? `task(${helper.kind})` : helper.kind}
         subject={

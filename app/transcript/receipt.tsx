@@ -27,6 +27,7 @@ export function ReceiptSummary({ receipt }: { receipt: Receipt }) {
       )}
       <span title="Tokens read → tokens returned">
         {formatTokens(receipt.tokensRead)} → {formatTokens(receipt.tokensReturned)}
+        <span className="hidden @2xl:inline"> tokens</span>
       </span>
     </>
   );

@@ -53,7 +53,11 @@ export const invoices = () => ({
     'ledger.xlsx': xlsx({
       March: [
         ['number', 'vendor', 'amount'],
-        ...INVOICES.map(({ number, vendor, amount }) => [number, vendor, number === 'INV-104' ? 223.45 : Number(amount)]),
+        ...INVOICES.map(({ number, vendor, amount }) => [
+          number,
+          vendor,
+          number === 'INV-104' ? 223.45 : Number(amount),
+        ]),
       ],
     }),
   },
@@ -70,7 +74,10 @@ export const invoices = () => ({
         return `## March: two exceptions\n\n| Invoice | Invoiced | Booked | Source |\n| --- | --: | --: | --- |\n| ${number} | ${invoiced} | ${booked} | invoices/104.pdf:4 |\n| INV-107 | locked | 344.80 | ledger.xlsx |\n\nThe other ten agree with the ledger to the cent.`;
       },
     ),
-    helper: steps(({ opening }) => [...new Set(opening.match(/invoices\/\d+\.pdf/g))].map((path) => call('read', { path })), tableOf),
+    helper: steps(
+      ({ opening }) => [...new Set(opening.match(/invoices\/\d+\.pdf/g))].map((path) => call('read', { path })),
+      tableOf,
+    ),
   }),
 });
 
