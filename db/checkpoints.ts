@@ -8,10 +8,10 @@ const SCHEMA = `
     directory TEXT PRIMARY KEY, listedAt TEXT, names TEXT NOT NULL, stamps BLOB NOT NULL, versions TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS gaps (path TEXT PRIMARY KEY, kind TEXT NOT NULL) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS turns (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, thread TEXT NOT NULL, turn INTEGER NOT NULL, pid INTEGER,
+    id INTEGER PRIMARY KEY AUTOINCREMENT, thread TEXT NOT NULL, turn REAL NOT NULL, holder TEXT,
     startedAt REAL NOT NULL, endedAt REAL, UNIQUE (thread, turn));
   CREATE TABLE IF NOT EXISTS claims (
-    id INTEGER PRIMARY KEY, turnId INTEGER NOT NULL, path TEXT, pid INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY, turnId INTEGER NOT NULL, path TEXT, holder TEXT NOT NULL,
     since REAL NOT NULL, aliveAt REAL NOT NULL);
   CREATE TABLE IF NOT EXISTS changes (
     id INTEGER PRIMARY KEY, turnId INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE, path TEXT NOT NULL,
@@ -32,7 +32,7 @@ export interface TurnRow {
   thread: string;
   turn: number;
   /** The process that is running the turn; null once it has ended. */
-  pid: number | null;
+  holder: string | null;
   startedAt: number;
   endedAt: number | null;
 }
@@ -42,7 +42,7 @@ export interface Claim {
   id: number;
   turnId: number;
   path: string | null;
-  pid: number;
+  holder: string;
   since: number;
   aliveAt: number;
 }
@@ -109,21 +109,21 @@ export function openCheckpointTables(file: string) {
     addGap: (path: string, kind: string) => run('INSERT OR REPLACE INTO gaps VALUES (?, ?)', path, kind),
     removeGap: (path: string) => run('DELETE FROM gaps WHERE path = ?', path),
 
-    startTurn(thread: string, turn: number) {
-      const sql = `INSERT INTO turns (thread, turn, pid, startedAt) VALUES (?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET pid = excluded.pid, endedAt = NULL RETURNING id`;
-      return (get(sql, thread, turn, process.pid, Date.now()) as { id: number }).id;
+    startTurn(thread: string, turn: number, holder: string | null) {
+      const sql = `INSERT INTO turns (thread, turn, holder, startedAt) VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET holder = excluded.holder, endedAt = NULL RETURNING id`;
+      return (get(sql, thread, turn, holder, Date.now()) as { id: number }).id;
     },
-    endTurn: (id: number, at: number) => run('UPDATE turns SET pid = NULL, endedAt = ? WHERE id = ?', at, id),
-    runningTurns: () => all<TurnRow>('SELECT * FROM turns WHERE pid IS NOT NULL'),
+    endTurn: (id: number, at: number) => run('UPDATE turns SET holder = NULL, endedAt = ? WHERE id = ?', at, id),
+    runningTurns: () => all<TurnRow>('SELECT * FROM turns WHERE holder IS NOT NULL'),
     turnsOf: (thread: string) => all<TurnRow>('SELECT * FROM turns WHERE thread = ? ORDER BY turn', thread),
     turnsNewestFirst: () => all<TurnRow>('SELECT * FROM turns ORDER BY id DESC'),
     removeTurn: (id: number) => run('DELETE FROM turns WHERE id = ?', id),
 
     claimsNewestFirst: () => all<Claim>('SELECT * FROM claims ORDER BY id DESC'),
-    addClaim(turnId: number, path: string | null, since: number) {
-      const sql = 'INSERT INTO claims (turnId, path, pid, since, aliveAt) VALUES (?, ?, ?, ?, ?)';
-      return Number(run(sql, turnId, path, process.pid, since, Date.now()).lastInsertRowid);
+    addClaim(turnId: number, path: string | null, since: number, holder: string) {
+      const sql = 'INSERT INTO claims (turnId, path, holder, since, aliveAt) VALUES (?, ?, ?, ?, ?)';
+      return Number(run(sql, turnId, path, holder, since, Date.now()).lastInsertRowid);
     },
     renewClaim: (id: number) => run('UPDATE claims SET aliveAt = ? WHERE id = ?', Date.now(), id),
     removeClaim: (id: number) => run('DELETE FROM claims WHERE id = ?', id),

@@ -73,6 +73,18 @@ export const activeThreads = (db: Db): Thread[] =>
     .all()
     .map(({ state }) => state);
 
+/** Those with a delegate that is running or waiting for the user, archived or not. */
+export const threadsWithDelegates = (db: Db, folder?: string): Thread[] =>
+  states(db)
+    .where(
+      and(
+        folder === undefined ? undefined : eq(threads.folder, folder),
+        sql`json_array_length(${threads.state}, '$.delegates') > 0`,
+      ),
+    )
+    .all()
+    .map(({ state }) => state);
+
 export function removeThread(db: Db, id: string) {
   db.run(sql`DELETE FROM said WHERE rowid IN (SELECT id FROM events WHERE thread = ${id})`);
   db.delete(events).where(eq(events.thread, id)).run();

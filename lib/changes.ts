@@ -1,27 +1,67 @@
-import * as z from 'zod/mini';
+import { plural } from './format.ts';
 
-export const fileChange = z.object({
+export interface FileChange {
   /** Relative to the folder, or absolute for a file outside it. An empty directory ends in a slash. */
-  path: z.string(),
-  status: z.enum(['added', 'modified', 'deleted']),
-  added: z.number(),
-  removed: z.number(),
-});
-export type FileChange = z.infer<typeof fileChange>;
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  added: number;
+  removed: number;
+}
 
-export const fileDiff = z.extend(fileChange, { patch: z.string() });
-export type FileDiff = z.infer<typeof fileDiff>;
+export interface FileDiff extends FileChange {
+  patch: string;
+}
 
-export const leftAlone = z.object({ path: z.string(), reason: z.string() });
-export type LeftAlone = z.infer<typeof leftAlone>;
+export interface LeftAlone {
+  path: string;
+  reason: string;
+}
 
 /** What an undo or a redo did, or would do. */
-export const restoration = z.object({
-  turns: z.array(z.number()),
-  files: z.array(z.object({ path: z.string(), action: z.enum(['restore', 'recreate', 'remove']) })),
+export interface Restoration {
+  turns: number[];
+  files: { path: string; action: 'restore' | 'recreate' | 'remove' }[];
   /** Changed by someone else since. */
-  conflicts: z.array(leftAlone),
+  conflicts: LeftAlone[];
   /** Not in the checkpoint. */
-  unrestorable: z.array(leftAlone),
-});
-export type Restoration = z.infer<typeof restoration>;
+  unrestorable: LeftAlone[];
+}
+
+/** The first of a list of changes, and how many more there are. */
+export interface Listed<Change extends FileChange = FileChange> {
+  changes: Change[];
+  unlisted?: number;
+}
+
+export type UndoEvent =
+  | ({ type: 'diff'; title: string } & Listed<FileDiff>)
+  /** `path` is set when only that was undone. `summary` counts everything; the lists may be cut short. */
+  | ({ type: 'restored'; direction: 'undo' | 'redo'; path?: string | undefined; summary: string } & Restoration);
+
+/** An event lists no more files than this. */
+export const MOST_LISTED = 500;
+
+export function listed<Change extends FileChange>(changes: Change[]): Listed<Change> {
+  const unlisted = changes.length - MOST_LISTED;
+  return unlisted > 0 ? { changes: changes.slice(0, MOST_LISTED), unlisted } : { changes };
+}
+
+export const withoutPatch = ({ patch: _, ...change }: FileDiff): FileChange => change;
+
+export const changeLine = ({ path, status, added, removed }: FileChange): string =>
+  `${status.padEnd(8)} ${path}  +${added} −${removed}`;
+
+export function describeChanges(changes: FileChange[], unlisted = 0): string {
+  const [only] = changes;
+  return only && changes.length === 1 ? only.path : plural(changes.length + unlisted, 'file');
+}
+
+/** Accepting a delegate's result is undone like a turn. It is numbered between two of them. */
+export const turnOfAccept = (lastTurn: number, acceptsSoFar: number): number =>
+  Number((lastTurn + (acceptsSoFar + 1) / 10_000).toFixed(4));
+
+export function describeTurns(turns: number[]): string {
+  const [first = 0] = turns;
+  if (turns.length > 1) return `${turns.length} turns`;
+  return Number.isInteger(first) ? `turn ${first}` : "a delegate's accepted changes";
+}

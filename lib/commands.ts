@@ -13,6 +13,8 @@ export interface CommandInfo {
 /** What the page does after a command. */
 export type PageAction =
   | { type: 'open'; thread: string | null }
+  /** Lists what `/undo` with these arguments would do, to be confirmed. */
+  | { type: 'undo'; args: string }
   | { type: 'download'; name: string; text: string }
   | { type: 'show'; view: 'threads' | 'usage' };
 

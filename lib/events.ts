@@ -1,6 +1,7 @@
 import type { Answer, Approval } from './approvals.ts';
-import type { FileChange } from './changes.ts';
+import type { FileChange, UndoEvent } from './changes.ts';
 import type { AssistantBlock, MediaBlock } from './content.ts';
+import type { DelegateEvent } from './delegates.ts';
 import type { ChecklistItem, CheckRun, Goal, GoalBudget, Proof } from './goal.ts';
 import type { Helper, Verdict } from './helpers.ts';
 import type { ThreadOptions } from './options.ts';
@@ -74,7 +75,7 @@ type HistoryEvent =
 
 type TurnEvent =
   | { type: 'turn.started'; turn: number; forGoal?: boolean }
-  | ({ type: 'turn.ended'; turn: number; changes?: FileChange[] } & Ending)
+  | ({ type: 'turn.ended'; turn: number; changes?: FileChange[]; unlisted?: number } & Ending)
   | ({ type: 'queued'; media?: MediaBlock[] } & QueuedMessage)
   | { type: 'unqueued'; id: string }
   /** Asks whichever process drives `lane` to stop. */
@@ -114,7 +115,7 @@ type ThreadLevelEvent =
   /** For people only. Plain text, with its line breaks and spacing. `isOutcome` marks a command's result. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; isOutcome?: boolean; offer?: Offer };
 
-export type EventBody = HistoryEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
+export type EventBody = HistoryEvent | UndoEvent | DelegateEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
 
 /** Set on the way to a page, when a long result was cut or media left out. The `event` request gets it whole. */
 type Shortened = { shortened?: true };

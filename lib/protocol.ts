@@ -1,6 +1,7 @@
 // What the page and the server say to each other over `/ws`, as JSON text frames. Binary ones are in terminal.ts.
 import * as z from 'zod/mini';
 import { DECISIONS } from './approvals.ts';
+import type { FileDiff, Restoration } from './changes.ts';
 import type { CommandInfo, PageAction } from './commands.ts';
 import type { ThreadEvent } from './events.ts';
 import type { FileView } from './file-view.ts';
@@ -51,6 +52,11 @@ export const requestSchemas = {
   unqueue: z.object({ thread: text, id: text }),
   stop: z.object({ thread: text }),
   answer: z.object({ thread: text, approval: text, decision: z.enum(DECISIONS), note: z.optional(text) }),
+  /** What one turn changed, or what a delegate offers, and that nobody has undone or accepted. */
+  'turn.diff': z.object({ thread: text, turn: z.number() }),
+  'delegate.diff': z.object({ thread: text, delegate: text }),
+  /** What `/undo` with these arguments would do. */
+  'undo.preview': z.object({ thread: text, args: text }),
   commands: z.object({ folder: text }),
   /** Tries a key, a local server's address or both, and keeps them if they work. */
   connect: z.object({ key: z.optional(text), url: z.optional(text) }),
@@ -102,6 +108,9 @@ export interface Replies {
   unqueue: null;
   stop: null;
   answer: null;
+  'turn.diff': FileDiff[];
+  'delegate.diff': FileDiff[];
+  'undo.preview': Restoration & { pinnedArgs: string };
   commands: CommandInfo[];
   connect: Connection;
   models: Connection;

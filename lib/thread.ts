@@ -1,5 +1,6 @@
 import type { Approval } from './approvals.ts';
 import { parseCommand } from './commands.ts';
+import { applyToDelegates, type Delegate } from './delegates.ts';
 import { MAIN, type QueuedMessage, type ThreadEvent } from './events.ts';
 import { oneLine } from './format.ts';
 import type { Goal } from './goal.ts';
@@ -25,6 +26,8 @@ export interface Thread {
   /** Turns begun. */
   turn: number;
   goal: Goal | null;
+  /** Those that are running or waiting for the user. */
+  delegates: Delegate[];
   approvals: Approval[];
   queue: (QueuedMessage & { seq: number })[];
   usage: { main: Usage; helpers: Usage };
@@ -32,14 +35,15 @@ export interface Thread {
 }
 
 /** A thread as lists show it. */
-export interface ThreadSummary extends Pick<Thread, 'id' | 'folder' | 'title' | 'archived' | 'updatedAt'> {
+export interface ThreadSummary
+  extends Pick<Thread, 'id' | 'folder' | 'title' | 'archived' | 'updatedAt' | 'delegates'> {
   status: Thread['status'] | 'waiting';
 }
 
 export function summarize(thread: Thread): ThreadSummary {
-  const { id, folder, title, archived, updatedAt } = thread;
+  const { id, folder, title, archived, updatedAt, delegates } = thread;
   const status = thread.approvals.length ? 'waiting' : isWorking(thread) ? 'running' : thread.status;
-  return { id, folder, title, archived, updatedAt, status };
+  return { id, folder, title, archived, updatedAt, delegates, status };
 }
 
 export const isWorking = (thread: Thread): boolean => thread.status === 'running' || thread.goal?.status === 'running';
@@ -53,6 +57,7 @@ export function newThread(start: Pick<Thread, 'id' | 'folder' | 'options' | 'upd
     status: 'new',
     turn: 0,
     goal: null,
+    delegates: [],
     approvals: [],
     queue: [],
     usage: { main: NO_USAGE, helpers: NO_USAGE },
@@ -65,6 +70,7 @@ export function applyToThread(thread: Thread, event: ThreadEvent): Thread {
     ...thread,
     ...changesFrom(thread, event),
     goal: applyToGoal(thread, event),
+    delegates: applyToDelegates(thread.delegates, event),
     seq: event.seq,
     updatedAt: event.at,
   };

@@ -1,5 +1,7 @@
+import { changeLine, describeChanges } from '../../lib/changes.ts';
 import type { Outcome } from '../../lib/commands.ts';
 import { callsOf } from '../../lib/content.ts';
+import { nextSteps } from '../../lib/delegates.ts';
 import { describeCall } from '../../lib/describe-call.ts';
 import { MAIN, type ThreadEvent } from '../../lib/events.ts';
 import { formatCost, formatDuration, formatTokens, oneLine } from '../../lib/format.ts';
@@ -72,6 +74,10 @@ export class Printer {
         ];
       case 'audit':
         return event.pass ? ['✓ audit'] : event.findings.map((finding) => `✗ audit  ${oneLine(finding, 200)}`);
+      case 'turn.ended':
+        return event.changes ? [`± turn ${event.turn} changed ${describeChanges(event.changes, event.unlisted)}`] : [];
+      case 'delegate.ended':
+        return [...event.changes.map((change) => `  ${changeLine(change)}`), nextSteps(event)];
       case 'retry':
         return [`↻ ${event.reason} Trying again in ${formatDuration(event.waitMs)}.`];
       case 'compacted':

@@ -3,6 +3,8 @@ import { EFFORTS, MODES } from '../../lib/options.ts';
 import type { Command } from './command.ts';
 
 const goals = () => import('../goals/command.ts');
+const delegates = () => import('../delegates/command.ts');
+const undo = () => import('./undo.ts');
 const options = () => import('./options.ts');
 const threads = () => import('./threads.ts');
 const extensions = () => import('../extensions/commands.ts');
@@ -17,6 +19,43 @@ export const COMMANDS: Command[] = [
     help: 'Pursue an objective, unattended, until an audit passes',
     run: async (context) => (await goals()).goalCommand(context),
     threadFor: async (...args) => (await goals()).threadForGoal(...args),
+  },
+  {
+    name: 'delegate',
+    aliases: ['bg'],
+    usage: 'TASK',
+    help: 'Have a task done in the background, on a copy of the folder, for you to review',
+    run: async (context) => (await delegates()).delegateCommand(context),
+    threadFor: () => undefined,
+  },
+  {
+    name: 'tasks',
+    aliases: [],
+    usage: '[show | transcript | cancel | resume | discard ID] [accept ID [FILE…]] [revise ID NOTE]',
+    help: "List this folder's delegates, or act on one",
+    run: async (context) => (await delegates()).tasksCommand(context),
+    threadFor: async (...args) => (await delegates()).threadForTasks(...args),
+  },
+  {
+    name: 'diff',
+    aliases: [],
+    usage: '[TURN | goal | thread]',
+    help: 'Show what a turn, the goal or the thread changed',
+    run: async (context) => (await undo()).diffCommand(context),
+  },
+  {
+    name: 'undo',
+    aliases: [],
+    usage: '[--list] [TURN | --since TURN] [FILE]',
+    help: 'Take back what the last changing turn did to the folder',
+    run: async (context) => (await undo()).undoCommand(context),
+  },
+  {
+    name: 'redo',
+    aliases: [],
+    usage: '',
+    help: 'Take the latest undo back',
+    run: async (context) => (await undo()).redoCommand(context),
   },
   {
     name: 'mode',

@@ -3,7 +3,7 @@ import type { FileDiff } from '../../lib/changes.ts';
 import type { MergeConflict } from '../../lib/delegates.ts';
 import { UserError } from '../../lib/errors.ts';
 import { clip } from '../../lib/format.ts';
-import { byPath, type DiffOptions, describeChanges, type PathStep } from '../safety/checkpoints/diff.ts';
+import { byPath, compareSteps, type DiffOptions, type PathStep } from '../safety/checkpoints/diff.ts';
 import { ancestorsOf } from '../safety/checkpoints/disk.ts';
 import { versionsOnDisk, withStore } from '../safety/checkpoints/ownership.ts';
 import { applyMoves, type Move } from '../safety/checkpoints/restore.ts';
@@ -24,7 +24,7 @@ const CLASH_LENGTH = 1000;
 /** What the delegate changed and the user has not yet accepted. */
 export async function pendingDiff(copy: Place, options: DiffOptions = {}): Promise<FileDiff[]> {
   if (!hasStore(copy)) return [];
-  return withStore(copy, (source) => describeChanges(source, pendingSteps(source), options));
+  return withStore(copy, (source) => compareSteps(source, pendingSteps(source), options));
 }
 
 /** Merges the delegate's changes, or those to `paths`, as one undoable turn. Any conflict leaves everything as it is. */
@@ -66,7 +66,7 @@ export async function yieldConflicts(original: Place, copy: Place, hide: DiffOpt
     const failures = await applyMoves(source, moves);
     const yielded = lost.filter((step) => !failures.has(step.path));
     forget(source, new Set(yielded.map((step) => step.path)));
-    return describeChanges(source, yielded, { hide, patchBytes: 30_000 });
+    return compareSteps(source, yielded, { hide, patchBytes: 30_000 });
   });
 }
 
@@ -173,7 +173,7 @@ async function carry(from: Store, to: Store, version: Version) {
 async function applyAsTurn(store: Store, { thread, turn }: { thread: string; turn: number }, moves: Move[]) {
   if (moves.length === 0) return;
   const { tables } = store;
-  const turnId = tables.startTurn(thread, turn);
+  const turnId = tables.startTurn(thread, turn, null);
   tables.endTurn(turnId, Date.now());
   // Recorded first, so that an accept cut short by a crash can be undone as well as tried again.
   for (const { path, from, to } of moves) tables.addChange(turnId, path, from, to, false);

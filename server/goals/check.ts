@@ -21,7 +21,7 @@ export async function runCheck(
   let refused = true;
   let ran: Pick<CheckRun, 'exitCode' | 'output'>;
   try {
-    await run.workspace.prepare?.();
+    await run.workspace.prepare?.(agent);
     const grant = await authorize([{ kind: 'command', command }], agent, async (question) =>
       proposedBy === 'user' ? { decision: 'once' } : askUser(agent, CALL, { ...question, title: 'Run the check' }),
     );

@@ -5,6 +5,7 @@ import type { Tool } from '../tools/tool.ts';
 import { verdict } from '../tools/verdict.ts';
 import auditor from './prompts/auditor.md';
 import check from './prompts/check.md';
+import delegate from './prompts/delegate.md';
 import explore from './prompts/explore.md';
 import general from './prompts/general.md';
 import planner from './prompts/planner.md';
@@ -20,5 +21,5 @@ export const KINDS: Record<HelperKind, { prompt: string; tools: Tool[]; tag: Spe
   planner: { prompt: planner, tools: READING_TOOLS, tag: 'flock' },
   worker: { prompt: general, tools: WORKING_TOOLS, tag: 'flock' },
   checker: { prompt: check, tools: REVIEWING_TOOLS, tag: 'flock' },
-  delegate: { prompt: general, tools: WORKING_TOOLS, tag: 'delegate' },
+  delegate: { prompt: delegate, tools: WORKING_TOOLS, tag: 'delegate' },
 };

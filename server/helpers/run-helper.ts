@@ -12,6 +12,7 @@ import { Transcript } from '../agent/transcript.ts';
 import { newId } from '../ids.ts';
 import type { Model } from '../model/model.ts';
 import { ModelUnavailable } from '../model/models.ts';
+import { closeOpenCalls, type LateAnswer } from '../threads/open-calls.ts';
 import type { Run } from '../threads/run.ts';
 import type { Tool } from '../tools/tool.ts';
 import { KINDS } from './kinds.ts';
@@ -30,6 +31,8 @@ export interface Assignment {
   id?: string;
   mode?: () => Mode;
   moreTools?: Tool[];
+  /** The helper `id` has run before: it goes on from its transcript, and `prompt`, if any, is the next message. */
+  resume?: { late?: LateAnswer | undefined } | undefined;
 }
 
 export interface HelperResult {
@@ -61,14 +64,15 @@ export function helperAgent(
     signal: run.signal,
     mode: mode ?? (() => run.options().mode),
     reads: new Map(),
-    caps: run.crew.caps,
+    // A delegate has a whole turn's budget instead.
+    ...(kind !== 'delegate' && { caps: run.crew.caps }),
     waitedMs: 0,
   };
 }
 
 /** Runs the one loop with a fresh context. Its failure is its result; only a stop of the whole run is thrown. */
 export async function runHelper(run: Run, assignment: Assignment): Promise<HelperResult> {
-  const { kind, description, prompt, files, parent, call } = assignment;
+  const { kind, description, prompt, files, parent, call, resume } = assignment;
   const { log } = run.core;
   run.signal.throwIfAborted();
   const agent = helperAgent(run, assignment);
@@ -83,7 +87,7 @@ export async function runHelper(run: Run, assignment: Assignment): Promise<Helpe
   log.append(run.thread, helper.parent, { type: 'helper.started', helper });
 
   const brief = files?.length ? `${prompt}\n\nCover every one of these files:\n${files.join('\n')}` : prompt;
-  const transcript = new Transcript(agent, [{ type: 'user', text: brief }]);
+  const transcript = new Transcript(agent, resume ? undefined : [{ type: 'user', text: brief }]);
   const progress: HelperProgress = { helper, steps: 0, tokensRead: 0, activity: '' };
   const unlisten = log.listen({
     thread: run.thread,
@@ -105,6 +109,7 @@ export async function runHelper(run: Run, assignment: Assignment): Promise<Helpe
   let stop: Stop | undefined;
   try {
     show();
+    if (resume) await pickUp(transcript, resume.late, brief);
     result = await runLoop(transcript, { onStep });
   } catch (error) {
     stop = error instanceof Stop ? error : new Stop('error', messageOf(error));
@@ -135,4 +140,14 @@ export async function runHelper(run: Run, assignment: Assignment): Promise<Helpe
   });
   run.signal.throwIfAborted();
   return { id: agent.id, answer: result.text, report, receipt, conclusion, stop };
+}
+
+async function pickUp(transcript: Transcript, late: LateAnswer | undefined, message: string) {
+  const { reads, run } = transcript.agent;
+  // What it read before its workspace moved is on record under the old root.
+  const spans = [...reads.values()].flat().map((read) => run.workspace.redirect?.(read) ?? read);
+  reads.clear();
+  for (const read of spans) if (!reads.get(read.path)?.push(read)) reads.set(read.path, [read]);
+  await closeOpenCalls(transcript, late);
+  if (message) transcript.append({ type: 'user', text: message });
 }

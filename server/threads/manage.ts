@@ -47,7 +47,10 @@ export function forkThread(core: Core, id: string): Thread {
 
 export function deleteThread(core: Core, id: string) {
   assertIdle(core, id, core.lanes.busy(id));
+  const { delegates } = core.log.thread(id);
   writeLock(core.db)(() => removeThread(core.db, id));
+  if (delegates.length)
+    void import('../delegates/clean-up.ts').then(({ removeUnusedCopies }) => removeUnusedCopies(core));
 }
 
 export function assertIdle({ lanes }: Core, thread: string, needed: string[]) {

@@ -7,7 +7,7 @@ const CRASHED = 'Rookery stopped unexpectedly.';
 
 /** What closes the work that a dead process left open in a lane. Its approvals stay, to be answered. */
 export function eventsAfterCrash(log: EventLog, thread: Thread, lane: string): EventBody[] {
-  if (lane !== MAIN) return [];
+  if (lane !== MAIN) return interruptedDelegate(thread, lane);
   const events: EventBody[] = [];
   if (thread.status === 'running') {
     events.push(...unfinishedHelpers(log, thread.id));
@@ -17,6 +17,16 @@ export function eventsAfterCrash(log: EventLog, thread: Thread, lane: string): E
     events.push({ type: 'goal.status', status: 'interrupted', reason: `${CRASHED} Go on with /goal resume.` });
   }
   return events;
+}
+
+function interruptedDelegate({ delegates }: Thread, id: string): EventBody[] {
+  const delegate = delegates.find((open) => open.id === id);
+  if (delegate?.status !== 'running') return [];
+  const receipt = failedReceipt(CRASHED);
+  return [
+    { type: 'helper.ended', id, receipt },
+    { type: 'delegate.ended', id, task: delegate.task, status: 'interrupted', text: CRASHED, receipt, changes: [] },
+  ];
 }
 
 function unfinishedHelpers(log: EventLog, thread: string): EventBody[] {

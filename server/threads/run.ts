@@ -1,6 +1,7 @@
 import type { Answer } from '../../lib/approvals.ts';
 import type { ThreadOptions } from '../../lib/options.ts';
 import type { Stop } from '../../lib/status.ts';
+import type { Agent } from '../agent/agent.ts';
 import type { Budget } from '../agent/budget.ts';
 import type { Core } from '../core.ts';
 import { Crew } from '../helpers/crew.ts';
@@ -35,7 +36,9 @@ export interface Workspace {
   /** What relative paths start from and commands run in: the folder, or a delegate's copy of it. */
   readonly root: string;
   /** Called before a call that may change something is judged. `root` can differ afterwards. */
-  prepare?(): Promise<void>;
+  prepare?(agent: Agent): Promise<void>;
+  /** A call's input, with what it says of the folder said of `root` instead. */
+  redirect?<Input>(input: Input): Input;
   /** Takes the checkpoint now, to learn what it holds. */
   coverage(): Promise<Coverage>;
   aroundWrite<T>(path: string, write: () => Promise<T>, agent: string): Promise<T>;

@@ -1,4 +1,4 @@
-import type { FileChange } from '../../lib/changes.ts';
+import { type FileChange, listed } from '../../lib/changes.ts';
 import { codeOf, messageOf } from '../../lib/errors.ts';
 import { type EventBody, MAIN } from '../../lib/events.ts';
 import { type Ending, Stop } from '../../lib/status.ts';
@@ -32,7 +32,7 @@ export async function inTurn(
   } catch (error) {
     ending = endingOf(error);
   }
-  log.append(drive.thread, MAIN, { type: 'turn.ended', turn, ...ending, ...(changes.length && { changes }) });
+  log.append(drive.thread, MAIN, { type: 'turn.ended', turn, ...ending, ...(changes.length && listed(changes)) });
   return ending;
 }
 

@@ -55,8 +55,9 @@ async function runCall(agent: Agent, call: ToolCall, tool: Tool | undefined): Pr
       throw new UserError(
         `There is no tool called ${call.name}. Use: ${agent.tools.map(({ name }) => name).join(', ')}.`,
       );
-    const input = parseInput(tool, call.input);
-    if (tool.effect === 'changes') await run.workspace.prepare?.();
+    const parsed = parseInput(tool, call.input);
+    if (tool.effect === 'changes') await run.workspace.prepare?.(agent);
+    const input = run.workspace.redirect?.(parsed) ?? parsed;
     const accesses = (await tool.access?.(input, agent)) ?? [];
     const ask = async (question: Question) => {
       const before = stage;

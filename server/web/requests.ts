@@ -70,6 +70,12 @@ export const handlers: Handlers = {
   unqueue: ({ thread, id }, context) => append(context, thread, { type: 'unqueued', id }),
   stop: ({ thread }, { core }) => void core.lanes.stop(thread, MAIN),
   answer: ({ thread, approval, ...answer }, { core }) => answerApproval(core, thread, approval, answer),
+  'turn.diff': async ({ thread, turn }, { core }) =>
+    (await import('../commands/undo.ts')).diffOfTurn(core, thread, turn),
+  'delegate.diff': async ({ thread, delegate }, { core }) =>
+    (await import('../delegates/review.ts')).diffOfDelegate(core, thread, delegate),
+  'undo.preview': async ({ thread, args }, { core }) =>
+    (await import('../commands/undo.ts')).previewUndo(core, thread, args),
   async commands({ folder }, { core }) {
     const { commandsIn } = await import('../commands/find.ts');
     const commands = await commandsIn(core, realFolder(folder));

@@ -38,7 +38,7 @@ export interface TurnRange extends Place {
 export async function diffOfTurns(range: TurnRange, options: DiffOptions = {}): Promise<FileDiff[]> {
   if (!hasStore(range)) return [];
   return withStore(range, (store) =>
-    describeChanges(store, store.tables.changesOf(range.thread, range.fromTurn, range.toTurn), options),
+    compareSteps(store, store.tables.changesOf(range.thread, range.fromTurn, range.toTurn), options),
   );
 }
 
@@ -73,7 +73,7 @@ export function joinSteps(rows: Step[]): Step[] {
 /** Making or moving a cache is not a change that anyone wants listed, or undone by itself. Losing one is. */
 export const isNoise = ({ before, after }: Step) => before === null && gapKindOf(after) === 'cache';
 
-export async function describeChanges(store: Store, rows: PathStep[], options: DiffOptions): Promise<FileDiff[]> {
+export async function compareSteps(store: Store, rows: PathStep[], options: DiffOptions): Promise<FileDiff[]> {
   const standing = rows.filter((row) => !row.undone);
   const parents = new Set(standing.flatMap((row) => ancestorsOf(row.path)));
   let room = options.patchBytes ?? DEFAULT_PATCH_BYTES;

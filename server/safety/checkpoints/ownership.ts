@@ -1,6 +1,5 @@
 // Whoever scans first, in whichever process, gives each change to the turn that had a claim on it.
 import type { Claim } from '../../../db/checkpoints.ts';
-import { codeOf } from '../../../lib/errors.ts';
 import { CLOCK_TICK_MS } from './disk.ts';
 import { type Change, Scan } from './scan.ts';
 import { type Place, Store } from './store.ts';
@@ -9,11 +8,16 @@ import { gapKindOf } from './versions.ts';
 /** How often a claim is renewed. This bounds what is taken for a turn's own work after its process is killed. */
 export const HEARTBEAT_MS = 50;
 
+type Term = Claim & { until: number };
+
 /** Records each change for its owner. One that nobody claims is the user's, unless `otherwise` names a turn. */
 export function attributeChanges(store: Store, otherwise?: (change: Change) => number | undefined) {
-  let claims: Claim[] | undefined;
+  let claims: Term[] | undefined;
   return (change: Change) => {
-    claims ??= store.tables.claimsNewestFirst();
+    claims ??= store.tables.claimsNewestFirst().map((claim) => ({
+      ...claim,
+      until: store.isAlive(claim.holder) ? Number.POSITIVE_INFINITY : claim.aliveAt + 2 * HEARTBEAT_MS,
+    }));
     const owner = claimOn(change, claims)?.turnId ?? otherwise?.(change);
     if (owner !== undefined) record(store, owner, change);
   };
@@ -24,12 +28,12 @@ export const versionsOnDisk = (store: Store, paths: Iterable<string>) =>
   new Scan(store, { onChange: attributeChanges(store) }).paths(paths);
 
 /** A write names its file, so it outranks a command. Among overlapping commands, the one begun last is likeliest. */
-function claimOn(change: Change, claims: Claim[]): Claim | undefined {
+function claimOn(change: Change, claims: Term[]): Claim | undefined {
   const { path, at, inPlace, covered } = change;
   const possible = claims.filter((claim) => {
     if (at === undefined) return true;
     if (inPlace && at < claim.since - CLOCK_TICK_MS) return false;
-    return at <= claim.aliveAt + 2 * HEARTBEAT_MS || isRunning(claim.pid);
+    return at <= claim.until;
   });
   const write = possible.find((claim) => claim.path === path || claim.path?.startsWith(`${path}/`));
   return write ?? (covered ? possible.find((claim) => claim.path === null) : undefined);
@@ -50,7 +54,7 @@ function record({ tables }: Store, turnId: number, change: Change) {
 /** Finishes the records of writes and commands whose process died under them. */
 export async function settleCrashes(store: Store) {
   const { tables } = store;
-  const orphans = tables.claimsNewestFirst().filter((claim) => !isRunning(claim.pid));
+  const orphans = tables.claimsNewestFirst().filter((claim) => !store.isAlive(claim.holder));
   if (orphans.length === 0) return;
   const scan = new Scan(store, { onChange: attributeChanges(store) });
   await scan.paths(orphans.flatMap((claim) => claim.path ?? []));
@@ -69,13 +73,5 @@ export async function withStore<T>(place: Place, work: (store: Store) => T | Pro
     return await store.exclusive(() => work(store));
   } finally {
     store.release();
-  }
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return pid === process.pid || process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
   }
 }

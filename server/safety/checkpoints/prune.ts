@@ -2,7 +2,6 @@ import { readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { namesIn } from './disk.ts';
-import { isRunning } from './ownership.ts';
 import { type Store, storesDirectory } from './store.ts';
 import { chunksOf } from './versions.ts';
 
@@ -41,7 +40,7 @@ export async function pruneHistory(store: Store, { ageMs, historyBytes }: Retent
     const hashes = new Set(versions.flatMap(chunksOf));
     for (const hash of hashes) keptBytes += unused.get(hash) ?? 0;
     const expired = Date.now() - (turn.endedAt ?? turn.startedAt) > ageMs || (keptAny && keptBytes > historyBytes);
-    if (expired && !(turn.pid !== null && isRunning(turn.pid))) {
+    if (expired && !store.isAlive(turn.holder)) {
       tables.removeTurn(turn.id);
     } else {
       for (const hash of hashes) unused.delete(hash);

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import type { FileChange } from '../../../lib/changes.ts';
+import { type FileChange, withoutPatch } from '../../../lib/changes.ts';
 import { shownPath } from '../../paths.ts';
 import { type Coverage, coverageOf, isInGit } from './coverage.ts';
 import { spellName } from './disk.ts';
-import { HEARTBEAT_MS, isRunning, settleCrashes } from './ownership.ts';
+import { HEARTBEAT_MS, settleCrashes } from './ownership.ts';
 import { pruneIfDue } from './prune.ts';
 import { type Place, Store } from './store.ts';
 import { Tracker } from './tracker.ts';
@@ -55,7 +55,7 @@ export class ChangeRecorder {
       const claim = await store.exclusive(async () => {
         await settleCrashes(store);
         await tracker.look(path);
-        return store.tables.addClaim(turnId, path, 0);
+        return store.tables.addClaim(turnId, path, 0, store.holder);
       });
       return holdClaim(store, claim, action, () => tracker.look(path));
     });
@@ -68,7 +68,10 @@ export class ChangeRecorder {
         await settleCrashes(store);
         const since = await tracker.beforeCommand();
         const coverage = this.currentCoverage(store, tracker);
-        return { coverage, claim: coverage.refusal ? undefined : store.tables.addClaim(turnId, null, since) };
+        return {
+          coverage,
+          claim: coverage.refusal ? undefined : store.tables.addClaim(turnId, null, since, store.holder),
+        };
       });
       if (claim === undefined) return action(coverage);
       const startedAt = Date.now();
@@ -94,8 +97,8 @@ export class ChangeRecorder {
         await pruneIfDue(store);
         const rows = store.tables.changesOf(thread, turn, turn);
         if (rows.length === 0) return [];
-        const { describeChanges } = await import('./diff.ts');
-        return (await describeChanges(store, rows, { patchBytes: 0 })).map(({ patch: _, ...change }) => change);
+        const { compareSteps } = await import('./diff.ts');
+        return (await compareSteps(store, rows, { patchBytes: 0 })).map(withoutPatch);
       });
     } finally {
       tracker.close();
@@ -116,9 +119,9 @@ export class ChangeRecorder {
     try {
       return await store.exclusive(async () => {
         await settleCrashes(store);
-        const others = store.tables.runningTurns().filter((row) => row.thread !== thread && isRunning(row.pid ?? 0));
+        const others = store.tables.runningTurns().filter((row) => row.thread !== thread && store.isAlive(row.holder));
         if (others.length > 0) onOtherWriters?.([...new Set(others.map((row) => row.thread))]);
-        const turnId = store.tables.startTurn(thread, turn);
+        const turnId = store.tables.startTurn(thread, turn, store.holder);
         return { store, turnId, tracker: new Tracker(store, turnId) };
       });
     } catch (error) {

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, realpathSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type CheckpointTables, openCheckpointTables, openLock } from '../../../db/checkpoints.ts';
+import { holdPresence, isPresent } from '../../../db/presence.ts';
 import { UserError } from '../../../lib/errors.ts';
+import { newId } from '../../ids.ts';
 
 export interface Limits {
   entries: number;
@@ -39,6 +41,7 @@ export class Store {
   readonly limits: Limits;
   private readonly lock;
   private opened: CheckpointTables | undefined;
+  private presence: { holder: string; leave(): void } | undefined;
   private users = 0;
   private queue: Promise<unknown> = Promise.resolve();
   private sliceStart = 0;
@@ -69,8 +72,25 @@ export class Store {
   release() {
     if (--this.users > 0) return;
     openStores.delete(this.directory);
+    this.presence?.leave();
     this.opened?.close();
     this.lock.close();
+  }
+
+  /** Names this process in turns and claims. */
+  get holder(): string {
+    if (!this.presence) {
+      const holder = `alive-${newId()}`;
+      this.presence = { holder, leave: holdPresence(join(this.directory, holder)) };
+    }
+    return this.presence.holder;
+  }
+
+  isAlive(holder: string | null): boolean {
+    if (holder === null) return false;
+    if (holder === this.presence?.holder || isPresent(join(this.directory, holder))) return true;
+    rmSync(join(this.directory, holder), { force: true });
+    return false;
   }
 
   /** First reached inside `exclusive`, so that two processes never create the tables at once. */

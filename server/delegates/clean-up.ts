@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { threadsWithDelegates } from '../../db/threads.ts';
+import type { Core } from '../core.ts';
+import { namesIn } from '../safety/checkpoints/disk.ts';
+import { copiesDirectory, removeTree } from './copy.ts';
+
+/** Removes every copy that no open delegate owns, so one that a crash left behind goes with the next. */
+export async function removeUnusedCopies({ home, db }: Core) {
+  // In this order: a delegate is in the database before its copy is on disk.
+  const copies = namesIn(copiesDirectory(home), '') ?? [];
+  const open = new Set(threadsWithDelegates(db).flatMap(({ delegates }) => delegates.map(({ id }) => id)));
+  const unused = copies.filter((id) => !open.has(id));
+  await Promise.allSettled(unused.map((id) => removeTree(join(copiesDirectory(home), id))));
+}

@@ -1,0 +1,88 @@
+import { join, relative } from 'node:path';
+import { UserError } from '../../lib/errors.ts';
+import type { Agent } from '../agent/agent.ts';
+import { isInside } from '../paths.ts';
+import { statsOf } from '../safety/checkpoints/disk.ts';
+import { type ChangeRecorder, changeRecorder } from '../safety/checkpoints/recorder.ts';
+import type { Place } from '../safety/checkpoints/store.ts';
+import type { Drive, Workspace } from '../threads/run.ts';
+import { fileVersion } from '../tools/file-version.ts';
+import { copyPlace, hasCopy, makeCopy, relocated } from './copy.ts';
+import { WORK } from './merge.ts';
+
+/** The fields of tools' inputs that can name the folder. */
+const PLACE_FIELDS = ['path', 'command', 'sql'];
+
+/** The user's folder while the delegate only reads, and a copy of it from its first change on. */
+export class DelegateWorkspace implements Workspace {
+  readonly copy: Place;
+  root: string;
+  private readonly original: Place;
+  private readonly recorder: ChangeRecorder;
+
+  constructor(private readonly drive: Drive) {
+    this.original = { home: drive.core.home, folder: drive.folder };
+    this.copy = copyPlace(this.original, drive.lane);
+    this.root = hasCopy(this.copy) ? this.copy.folder : drive.folder;
+    this.recorder = changeRecorder({ ...this.copy, ...WORK });
+  }
+
+  async prepare(agent: Agent) {
+    // Plan mode is about to refuse the call.
+    if (this.root === this.copy.folder || agent.mode() === 'plan') return;
+    await makeCopy(this.original, this.copy, this.drive.signal);
+    this.root = this.copy.folder;
+    this.carryReads(agent);
+  }
+
+  redirect<Input>(input: Input): Input {
+    if (this.root !== this.copy.folder) return input;
+    const fields = Object.entries(input as object).map(([name, value]) => {
+      const namesPlace = PLACE_FIELDS.includes(name) && typeof value === 'string';
+      return [name, namesPlace ? relocated(value, this.original.folder, this.root) : value];
+    });
+    return Object.fromEntries(fields);
+  }
+
+  coverage() {
+    return this.inCopy().coverage();
+  }
+
+  aroundWrite<T>(path: string, write: () => Promise<T>) {
+    if (isInside(this.original.folder, path) && !isInside(this.copy.folder, path)) {
+      throw new UserError("Refused: that is the user's own file. Name it relative to the folder, to change your copy.");
+    }
+    return this.inCopy().aroundWrite(path, write);
+  }
+
+  aroundCommand<T>(command: () => Promise<T>) {
+    return this.inCopy().aroundCommand(command);
+  }
+
+  finish() {
+    return this.recorder.finish();
+  }
+
+  private inCopy(): ChangeRecorder {
+    if (this.root !== this.copy.folder) throw new UserError('The mode has just changed. Make the call again.');
+    return this.recorder;
+  }
+
+  /** Having read a file of the user's is having read its copy, unless the file has changed since. */
+  private carryReads({ reads }: Agent) {
+    const versionAt = (path: string) => {
+      const stats = statsOf('/', path);
+      return stats && fileVersion(stats);
+    };
+    for (const [original, spans] of [...reads]) {
+      if (!isInside(this.original.folder, original)) continue;
+      const path = join(this.root, relative(this.original.folder, original));
+      const [now, copied] = [versionAt(original), versionAt(path)];
+      reads.delete(original);
+      reads.set(
+        path,
+        spans.map((read) => ({ ...read, path, ...(read.version === now && { version: copied }) })),
+      );
+    }
+  }
+}
