@@ -2,6 +2,7 @@ import type { Answer, Approval } from './approvals.ts';
 import type { FileChange, UndoEvent } from './changes.ts';
 import type { AssistantBlock, MediaBlock } from './content.ts';
 import type { DelegateEvent } from './delegates.ts';
+import type { FlockEvent } from './flock.ts';
 import type { ChecklistItem, CheckRun, Goal, GoalBudget, Proof } from './goal.ts';
 import type { Helper, Verdict } from './helpers.ts';
 import type { ThreadOptions } from './options.ts';
@@ -115,7 +116,7 @@ type ThreadLevelEvent =
   /** For people only. Plain text, with its line breaks and spacing. `isOutcome` marks a command's result. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; isOutcome?: boolean; offer?: Offer };
 
-export type EventBody = HistoryEvent | UndoEvent | DelegateEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
+export type EventBody = HistoryEvent | UndoEvent | DelegateEvent | FlockEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
 
 /** Set on the way to a page, when a long result was cut or media left out. The `event` request gets it whole. */
 type Shortened = { shortened?: true };

@@ -1,3 +1,7 @@
+import { formatCost, plural } from './format.ts';
+import type { Verdict } from './helpers.ts';
+import type { Receipt } from './receipt.ts';
+
 export interface FlockWorker {
   callsign: string;
   role: string;
@@ -6,3 +10,68 @@ export interface FlockWorker {
 }
 
 export type FlockVerdict = 'passed' | 'revised' | 'not_verified' | 'declined';
+
+export interface WorkerResult {
+  callsign: string;
+  /** The helper whose transcript it is. */
+  helper: string;
+  answer: string;
+  /** The answer and its receipt, as later workers read them. */
+  report: string;
+  status: Receipt['status'];
+  reason?: string | undefined;
+}
+
+export interface FlockResult {
+  verdict: FlockVerdict;
+  /** The team's answer, or why the planner declined. */
+  text: string;
+  /** What the checkers still object to. */
+  findings: string[];
+  workers: Pick<WorkerResult, 'callsign' | 'helper' | 'status' | 'reason'>[];
+  checkers: number;
+  costUsd: number | null;
+}
+
+export type FlockEvent =
+  | { type: 'flock.started'; task: string; turn: number }
+  | { type: 'flock.planned'; workers: FlockWorker[]; check: string | null }
+  /** Heads the workers or checkers that start next. */
+  | { type: 'flock.stage'; title: string }
+  | ({ type: 'flock.worked' } & WorkerResult)
+  | ({ type: 'flock.reviewed'; checkers: number } & Verdict)
+  | { type: 'flock.ended'; result: FlockResult };
+
+export const FLOCK_VERDICTS: Record<FlockVerdict, string> = {
+  passed: 'passed',
+  revised: 'passed after revision',
+  not_verified: 'not verified',
+  declined: 'declined',
+};
+
+export const phasesOf = (workers: FlockWorker[]): FlockWorker[][] =>
+  [...new Set(workers.map(({ phase }) => phase))]
+    .sort((a, b) => a - b)
+    .map((phase) => workers.filter((worker) => worker.phase === phase));
+
+export const isPartial = ({ workers }: FlockResult): boolean => workers.some(({ status }) => status !== 'complete');
+
+export const flockHeadline = (result: FlockResult): string =>
+  `Flock ${FLOCK_VERDICTS[result.verdict]}${isPartial(result) ? ', and partial' : ''}`;
+
+export function flockTally({ workers, checkers, costUsd }: FlockResult): string {
+  const complete = workers.filter(({ status }) => status === 'complete').length;
+  return `${complete} of ${plural(workers.length, 'worker')} complete · ${plural(checkers, 'checker')} · ${formatCost(costUsd)}`;
+}
+
+export function describeFlock(result: FlockResult): string {
+  if (result.verdict === 'declined')
+    return `The planner declined: ${result.text}\nA normal turn is faster: send the task without /flock.`;
+  return [
+    result.text,
+    '',
+    `${flockHeadline(result)}. ${flockTally(result)}`,
+    ...result.workers.map(({ callsign, status, reason }) => `- ${callsign}: ${status}${reason ? `. ${reason}` : ''}`),
+    ...(result.findings.length ? ['Open findings:', ...result.findings.map((finding) => `- ${finding}`)] : []),
+  ].join('\n');
+}

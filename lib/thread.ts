@@ -88,6 +88,8 @@ function changesFrom(thread: Thread, event: ThreadEvent): Partial<Thread> | unde
       return { ...titled(event.text), ...without(event.queued) };
     case 'command':
       return thread.turn ? undefined : titled(event.text);
+    case 'flock.started':
+      return titled(event.task);
     case 'goal.started':
       return titled(event.objective);
     case 'goal.status':

@@ -78,6 +78,10 @@ export class Printer {
         return event.changes ? [`± turn ${event.turn} changed ${describeChanges(event.changes, event.unlisted)}`] : [];
       case 'delegate.ended':
         return [...event.changes.map((change) => `  ${changeLine(change)}`), nextSteps(event)];
+      case 'flock.stage':
+        return [`◆ ${event.title}`];
+      case 'flock.reviewed':
+        return event.findings.map((finding) => `✗ checkers  ${oneLine(finding, 200)}`);
       case 'retry':
         return [`↻ ${event.reason} Trying again in ${formatDuration(event.waitMs)}.`];
       case 'compacted':

@@ -1,6 +1,7 @@
 import type { Outcome } from '../../lib/commands.ts';
 import { describeCall } from '../../lib/describe-call.ts';
 import { MAIN, type ThreadEvent } from '../../lib/events.ts';
+import { describeFlock } from '../../lib/flock.ts';
 import { clip } from '../../lib/format.ts';
 import { describeProof } from '../../lib/goal-text.ts';
 import { oneOf } from '../../lib/parse.ts';
@@ -46,6 +47,8 @@ function markdownOf(event: ThreadEvent): string[] {
       return [`**Audit ${event.pass ? 'passed' : 'failed'}**`, fenced(event.findings.join('\n'))];
     case 'goal.status':
       return [`**Goal ${event.status}** ${event.proof ? `\n\n${describeProof(event.proof)}` : event.reason}`];
+    case 'flock.ended':
+      return [describeFlock(event.result)];
     case 'turn.ended':
       return event.status === 'complete' ? [] : [`**${event.status}**: ${event.text}`];
     default:

@@ -1,4 +1,5 @@
 // The one table of commands. Handlers load on first use.
+import { listThreads } from '../../db/threads.ts';
 import { EFFORTS, MODES } from '../../lib/options.ts';
 import type { Command } from './command.ts';
 
@@ -56,6 +57,16 @@ export const COMMANDS: Command[] = [
     usage: '',
     help: 'Take the latest undo back',
     run: async (context) => (await undo()).redoCommand(context),
+  },
+  {
+    name: 'flock',
+    aliases: [],
+    usage: 'TASK | resume',
+    help: 'Put a team with its own checkers on one hard task (experimental)',
+    hidden: true,
+    run: async (context) => (await import('../flock/command.ts')).flockCommand(context),
+    threadFor: ({ db }, folder, args) =>
+      args.toLowerCase() === 'resume' ? listThreads(db, { folder, limit: 1 })[0] : undefined,
   },
   {
     name: 'mode',

@@ -5,6 +5,7 @@ import { Stop } from '../../lib/status.ts';
 import type { Agent, GoalReport } from '../agent/agent.ts';
 import { chooseModel } from '../helpers/choose-model.ts';
 import { runHelper } from '../helpers/run-helper.ts';
+import { verdictOf } from '../helpers/verdict-of.ts';
 import { auditorBrief, describeCheck } from './briefs.ts';
 import { changesSince } from './changes.ts';
 import { runCheck } from './check.ts';
@@ -51,16 +52,8 @@ export async function audit(worker: Agent, report: GoalReport): Promise<Audited>
       ...[...abandoned].map((command) => `The check was changed: it used to be \`${command}\`.`),
     ],
   });
-  const { conclusion, answer, stop } = await runHelper(run, {
-    kind: 'auditor',
-    description: 'audit the goal',
-    prompt,
-    model,
-  });
-  // The provider's failure says nothing of the work.
-  if (stop) throw stop;
-
-  const { pass, findings } = conclude(explained(conclusion?.verdict, answer));
+  const reviewed = await runHelper(run, { kind: 'auditor', description: 'audit the goal', prompt, model });
+  const { pass, findings } = conclude(verdictOf(reviewed));
   if (!pass) return { findings };
   const paid = goalOf(run);
   const paths = files.map(({ path }) => path);
@@ -74,13 +67,4 @@ function chooseCheck(goal: Goal, report: GoalReport, earlier: CheckRun[]) {
   if (goal.check) return { command: goal.check, proposedBy: 'user' as const };
   const command = report.check?.trim() || earlier.findLast(({ exitCode }) => exitCode !== null)?.command;
   return command ? { command, proposedBy: 'agent' as const } : undefined;
-}
-
-/** No verdict is not a pass, and a failure always says something. */
-export function explained(verdict: Verdict | undefined, answer: string): Verdict {
-  if (verdict?.pass || verdict?.findings.length) return verdict;
-  const problem = verdict
-    ? 'The reviewer failed the work without listing findings.'
-    : 'The reviewer gave no verdict, which is not a pass.';
-  return { pass: false, findings: [answer.trim() ? `${problem} It said: ${answer}` : problem] };
 }

@@ -1,11 +1,7 @@
 // What the harness says to the agent and to the auditor during a goal.
 import type { FileDiff } from '../../lib/changes.ts';
 import type { CheckRun, Goal } from '../../lib/goal.ts';
-
-export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
-export const tagged = (tag: string, text: string): string => `<${tag}>\n${text}\n</${tag}>`;
-export const paragraphs = (...parts: (string | false | null | undefined)[]): string =>
-  parts.filter(Boolean).join('\n\n');
+import { bullets, paragraphs, tagged } from '../agent/prose.ts';
 
 /** All that the agent must not forget. It opens a goal, and follows each resume and each compaction. */
 export function goalReminder({ objective, check, audit, checklist, status }: Goal): string {

@@ -1,28 +1,41 @@
 import type { Answer } from '../../lib/approvals.ts';
 import { MAIN } from '../../lib/events.ts';
+import type { Ending } from '../../lib/status.ts';
 import type { Core } from '../core.ts';
+import { resumeDelegate } from '../delegates/run.ts';
+import { runFlock } from '../flock/command.ts';
+import { FlockRecord } from '../flock/record.ts';
+import { resumeGoal } from '../goals/command.ts';
 import { settle } from './approvals.ts';
 import { driveThread, plainTurn } from './converse.ts';
+import type { LateAnswer } from './open-calls.ts';
+import type { Origin } from './run.ts';
 import { reportFailure } from './submit.ts';
 
 /** Answers an approval from the page. If its asker has gone, by a restart or a headless run, the work starts again. */
-export async function answerApproval(core: Core, thread: string, id: string, answer: Answer) {
-  const { resumeGoal } = await import('../goals/command.ts');
-  const { resumeDelegate } = await import('../delegates/run.ts');
+export function answerApproval(core: Core, thread: string, id: string, answer: Answer) {
   const approval = core.log.thread(thread).approvals.find((open) => open.id === id);
   const stillWaiting = approval && core.lanes.holderOf(thread, approval.lane);
   settle(core, thread, id, answer);
   if (!approval || stillWaiting) return;
 
-  const { folder, goal } = core.log.thread(thread);
-  const origin = { core, thread, folder, headless: false, flags: {} };
-  const late = { approval, answer };
-  const [turn] = core.log.find({ thread, agent: MAIN, types: ['turn.started'], last: 1 });
-  const working =
-    approval.lane !== MAIN
-      ? resumeDelegate(origin, approval.lane, { late })
-      : goal && turn?.forGoal
-        ? resumeGoal(origin, goal, { late })
-        : driveThread(origin, (drive) => plainTurn(drive, [], late));
-  working.catch((error) => reportFailure(origin, error));
+  const origin = { core, thread, folder: core.log.thread(thread).folder, headless: false, flags: {} };
+  carryOn(origin, { approval, answer }).catch((error) => reportFailure(origin, error));
+}
+
+/** Takes up whatever the thread was last doing. */
+function carryOn(origin: Origin, late: LateAnswer): Promise<Ending> {
+  const { core, thread } = origin;
+  if (late.approval.lane !== MAIN) return resumeDelegate(origin, late.approval.lane, { late });
+  const { goal } = core.log.thread(thread);
+  const [last] = core.log.find({
+    thread,
+    agent: MAIN,
+    types: ['turn.started', 'flock.started', 'flock.stage'],
+    last: 1,
+  });
+  const flock = last?.type !== 'turn.started' && FlockRecord.unfinished(core, thread);
+  if (flock) return runFlock(origin, flock, late);
+  if (goal && last?.type === 'turn.started' && last.forGoal) return resumeGoal(origin, goal, { late });
+  return driveThread(origin, (drive) => plainTurn(drive, [], late));
 }

@@ -1,0 +1,48 @@
+import type { Outcome } from '../../lib/commands.ts';
+import { UsageError, UserError } from '../../lib/errors.ts';
+import { MAIN } from '../../lib/events.ts';
+import { describeFlock, type FlockResult, isPartial } from '../../lib/flock.ts';
+import { turnBudget } from '../agent/budget.ts';
+import { tagged } from '../agent/prose.ts';
+import { type CommandContext, done, type Working } from '../commands/command.ts';
+import { lapse, questionKey } from '../threads/approvals.ts';
+import { driveThread } from '../threads/converse.ts';
+import type { LateAnswer } from '../threads/open-calls.ts';
+import type { Origin } from '../threads/run.ts';
+import { inTurn } from '../threads/turn.ts';
+import { fly } from './fly.ts';
+import { FlockRecord } from './record.ts';
+
+export function flockCommand(context: CommandContext): Working {
+  const { core, current, args } = context;
+  if (!args) throw new UsageError('Give a task: /flock TASK');
+  const unfinished = current && FlockRecord.unfinished(core, current.id);
+  const resumes = args.toLowerCase() === 'resume';
+  if (resumes && !unfinished) throw new UserError('There is no unfinished flock in this thread.');
+  return {
+    working: runFlock(context.claim(), unfinished && (resumes || args === unfinished.task) ? unfinished : args),
+  };
+}
+
+/** Starts a flock on a task, or carries an unfinished one on. It is one turn, with one budget. */
+export function runFlock(origin: Origin, start: string | FlockRecord, late?: LateAnswer): Promise<Outcome> {
+  const { core, thread } = origin;
+  return driveThread(origin, async (drive) => {
+    lapse(core, thread, ({ lane }) => lane === MAIN);
+    if (late) drive.answers.set(questionKey(late.approval), late.answer);
+    let result: FlockResult | undefined;
+    const budget = turnBudget(core.settings.get(), 'Go on with /flock resume');
+    const ending = await inTurn(drive, { budget }, async (run, turn) => {
+      const record = typeof start === 'string' ? FlockRecord.begin(core, thread, start, turn) : start;
+      result = await fly({ run, record, lead: core.models.resolve(run.options().model) });
+      const text = describeFlock(result);
+      const note = `The user ran /flock on this task, and saw this result.\n${tagged('task', record.task)}\n${tagged('result', text)}`;
+      core.log.append(thread, MAIN, { type: 'flock.ended', result }, { type: 'note', text: note });
+      return done(text);
+    });
+    return {
+      ...ending,
+      ...(result && { result: { flock: { verdict: result.verdict, ...(isPartial(result) && { partial: true }) } } }),
+    };
+  });
+}

@@ -1,0 +1,46 @@
+import { type EventOf, MAIN } from '../../lib/events.ts';
+import type { FlockEvent } from '../../lib/flock.ts';
+import { addUsage, NO_USAGE } from '../../lib/usage.ts';
+import type { Core } from '../core.ts';
+
+/** A flock as its events tell it. Each stage looks here first, so that after a crash nothing finished runs again. */
+export class FlockRecord {
+  private constructor(
+    private readonly core: Core,
+    private readonly thread: string,
+    private readonly start: EventOf<'flock.started'>,
+  ) {}
+
+  /** The thread's latest flock, unless it has ended. */
+  static unfinished(core: Core, thread: string): FlockRecord | undefined {
+    const [latest] = core.log.find({ thread, agent: MAIN, types: ['flock.started', 'flock.ended'], last: 1 });
+    return latest?.type === 'flock.started' ? new FlockRecord(core, thread, latest) : undefined;
+  }
+
+  static begin(core: Core, thread: string, task: string, turn: number): FlockRecord {
+    const started = { type: 'flock.started', task, turn } as const;
+    const { seq, updatedAt } = core.log.append(thread, MAIN, started);
+    return new FlockRecord(core, thread, { ...started, seq, agent: MAIN, at: updatedAt });
+  }
+
+  get task() {
+    return this.start.task;
+  }
+
+  get firstTurn() {
+    return this.start.turn;
+  }
+
+  add(event: FlockEvent) {
+    this.core.log.append(this.thread, MAIN, event);
+  }
+
+  all<Type extends FlockEvent['type']>(type: Type): EventOf<Type>[] {
+    return this.core.log.find({ thread: this.thread, agent: MAIN, types: [type], after: this.start.seq });
+  }
+
+  costUsd(): number | null {
+    const spent = this.core.log.find({ thread: this.thread, types: ['spend'], after: this.start.seq });
+    return spent.reduce((sum, { tag, usage }) => (tag === 'flock' ? addUsage(sum, usage) : sum), NO_USAGE).costUsd;
+  }
+}

@@ -1,0 +1,59 @@
+import type { WorkerResult } from '../../lib/flock.ts';
+import type { Verdict } from '../../lib/helpers.ts';
+import { bullets, paragraphs, tagged } from '../agent/prose.ts';
+import { describeCheck, describeDiff } from '../goals/briefs.ts';
+import { changesSince } from '../goals/changes.ts';
+import { runCheck } from '../goals/check.ts';
+import { suspectChanges } from '../goals/tampering.ts';
+import { chooseModel } from '../helpers/choose-model.ts';
+import { helperAgent, runHelper } from '../helpers/run-helper.ts';
+import { verdictOf } from '../helpers/verdict-of.ts';
+import { type Flock, together } from './workers.ts';
+
+const CHECKERS = {
+  accuracy: 'Is it true? Check each statement and each change against the files.',
+  completeness: 'Is it whole? Read the task and the files yourself, and look for what the team missed or left undone.',
+};
+
+export interface Draft {
+  text: string;
+  workers: WorkerResult[];
+  check: string | null;
+}
+
+/** One round of checking. The harness's own evidence can fail a draft whatever the checkers say. */
+export async function review({ run, record, lead }: Flock, title: string, draft: Draft): Promise<Verdict> {
+  const model = await chooseModel(run, 'checker', await chooseModel(run, 'worker', lead));
+  record.add({ type: 'flock.stage', title });
+
+  const planner = helperAgent(run, { kind: 'planner', description: "the plan's check", model: lead });
+  const check = draft.check ? await runCheck(planner, { command: draft.check, proposedBy: 'agent' }) : undefined;
+  const files = await changesSince(run, record.firstTurn, model);
+  const warnings = [
+    ...suspectChanges(files, check?.command),
+    ...draft.workers.flatMap(({ callsign, status, reason }) =>
+      status === 'complete' ? [] : [`${callsign}'s work is ${status}. ${reason ?? ''}`],
+    ),
+  ];
+  const evidence = paragraphs(
+    tagged('task', record.task),
+    `A team's result:\n${tagged('result', draft.text)}`,
+    check && describeCheck(check),
+    warnings.length > 0 && `Rookery points out:\n${bullets(warnings)}`,
+    describeDiff(files),
+  );
+
+  const verdicts = await together(
+    Object.entries(CHECKERS).map(async ([name, question]) => {
+      const prompt = `${evidence}\n\nYour question: ${question}`;
+      return verdictOf(await runHelper(run, { kind: 'checker', description: `check ${name}`, prompt, model }));
+    }),
+  );
+  const findings = [
+    ...(check && check.exitCode !== 0 ? [describeCheck(check)] : []),
+    ...new Set(verdicts.flatMap((verdict) => (verdict.pass ? [] : verdict.findings))),
+  ];
+  const verdict = { pass: findings.length === 0, findings };
+  record.add({ type: 'flock.reviewed', checkers: verdicts.length, ...verdict });
+  return verdict;
+}

@@ -1,0 +1,72 @@
+import type { FlockWorker, WorkerResult } from '../../lib/flock.ts';
+import { bullets, paragraphs, tagged } from '../agent/prose.ts';
+import { chooseModel } from '../helpers/choose-model.ts';
+import { runHelper } from '../helpers/run-helper.ts';
+import { newId } from '../ids.ts';
+import type { Model } from '../model/model.ts';
+import type { Run } from '../threads/run.ts';
+import { ClaimedWorkspace } from './file-claims.ts';
+import type { FlockRecord } from './record.ts';
+
+export interface Flock {
+  run: Run;
+  record: FlockRecord;
+  /** The thread's own model, from which the others are chosen. */
+  lead: Model;
+}
+
+/** Waits for all, so that nothing is still running when a stop is reported. */
+export async function together<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
+/** Runs at once those of `workers` that have not finished before, and gives the results of all. */
+export async function runPhase(
+  { run, record, lead }: Flock,
+  title: string,
+  workers: FlockWorker[],
+  earlier: WorkerResult[],
+) {
+  const finished = record.all('flock.worked');
+  const resultOf = ({ callsign }: FlockWorker) => finished.find((result) => result.callsign === callsign);
+  if (!workers.every(resultOf)) record.add({ type: 'flock.stage', title });
+  const model = await chooseModel(run, 'worker', lead);
+  const workspace = new ClaimedWorkspace(run.workspace);
+
+  const work = async (worker: FlockWorker): Promise<WorkerResult> => {
+    const id = newId(6);
+    const { callsign, role } = worker;
+    const prompt = workerBrief(record.task, worker, earlier);
+    const { answer, report, receipt, stop } = await workspace.while(id, callsign, () =>
+      runHelper({ ...run, workspace }, { kind: 'worker', id, description: `${callsign}: ${role}`, prompt, model }),
+    );
+    // These would stop every other worker too, and can be resumed.
+    if (stop?.status === 'budget' || stop?.status === 'limit') throw stop;
+    const result = { callsign, helper: id, answer, report, status: receipt.status, reason: receipt.reason };
+    record.add({ type: 'flock.worked', ...result });
+    return result;
+  };
+  return together(workers.map(async (worker) => resultOf(worker) ?? work(worker)));
+}
+
+function workerBrief(task: string, { callsign, role, brief }: FlockWorker, earlier: WorkerResult[]): string {
+  return paragraphs(
+    `You are ${callsign} (${role}), one of a team with this task:\n${tagged('task', task)}`,
+    `Your own part:\n${tagged('brief', brief)}`,
+    earlier.length > 0 && `Reports from earlier phases:\n${reportsOf(earlier)}`,
+  );
+}
+
+const reportsOf = (results: WorkerResult[]): string =>
+  results.map(({ callsign, report }) => tagged('report', `From ${callsign}:\n${report}`)).join('\n');
+
+export function reviser(taken: FlockWorker[], findings: string[]): FlockWorker {
+  const isTaken = taken.some(({ callsign }) => callsign === 'Reviser');
+  const brief = paragraphs(
+    `Checkers rejected the team's result, which is in the last reports below. Their findings:\n${bullets(findings)}`,
+    'Check each finding against the files, and mend the files or the answer. There is no second revision. ' +
+      'Your final message replaces the result, so give all of it, written for the user.',
+  );
+  return { callsign: isTaken ? `Reviser ${taken.length + 1}` : 'Reviser', role: 'revise the result', brief, phase: 0 };
+}
