@@ -7,7 +7,7 @@ import { addUsage, NO_USAGE } from '../../lib/usage.ts';
 import { type Core, openCore } from '../core.ts';
 import { rookeryHome } from '../paths.ts';
 import { redact } from '../safety/redact.ts';
-import { realFolder } from '../threads/manage.ts';
+import { realFolder, threadIn } from '../threads/manage.ts';
 import { submit } from '../threads/submit.ts';
 import { endingOf } from '../threads/turn.ts';
 import { goalJson, usageJson } from './json.ts';
@@ -64,7 +64,7 @@ export async function run(argv: string[]): Promise<number> {
 
 async function chooseThread(core: Core, folder: string, args: RunArgs): Promise<string | undefined> {
   const latest = () => listThreads(core.db, { folder, limit: 1 })[0]?.id;
-  if (args.thread !== undefined) return core.log.thread(args.thread).id;
+  if (args.thread !== undefined) return threadIn(core, folder, args.thread).id;
   if (args.continue) return latest();
   const typed = parseCommand(args.text);
   if (args.new || !typed) return;

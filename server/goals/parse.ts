@@ -46,7 +46,7 @@ function takeFlag(text: string, request: GoalRequest): string {
   if (name !== 'check' && !Object.hasOwn(BUDGET_FLAGS, name)) {
     throw new UsageError(`/goal has no flag --${name}. It takes --check, --turns, --cost and --minutes.`);
   }
-  if (!value) throw new UsageError(`--${name} needs a value.`);
+  if (!value) throw new UsageError(`--${name} needs a value: one word, or a string with both of its quotes.`);
   if (name === 'check') request.check = value;
   else request.limits[BUDGET_FLAGS[name as keyof typeof BUDGET_FLAGS]] = amountOf(name, value);
   return text.slice(whole.length);

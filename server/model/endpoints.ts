@@ -55,8 +55,13 @@ export class Endpoints {
     return client;
   }
 
-  private address(endpoint: string): Address {
+  /** Has every stored key redacted from now on. Another process may have added one. */
+  hideKeys() {
     for (const key of Object.values(this.keys.get())) keepSecret(key);
+  }
+
+  private address(endpoint: string): Address {
+    this.hideKeys();
     const url = this.url(endpoint);
     const fromEnvironment = url === (fromEnv('ANTHROPIC_BASE_URL') ?? ANTHROPIC_URL);
     if (!fromEnvironment) return { url, key: this.keys.get()[url] ?? NO_KEY, fromEnvironment };

@@ -21,6 +21,13 @@ export function realFolder(path: string): string {
   return realpathSync.native(path);
 }
 
+/** A thread is not seen from another folder. */
+export function threadIn({ log }: Core, folder: string, id: string): Thread {
+  const thread = log.thread(id);
+  if (thread.folder !== folder) throw new UserError(`Thread ${id} belongs to another folder.`);
+  return thread;
+}
+
 export function defaultOptions({ settings }: Core): ThreadOptions {
   const { effort, agents } = settings.get();
   return { mode: 'default', model: null, effort, agents, persona: null };

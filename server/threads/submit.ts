@@ -8,7 +8,7 @@ import type { CommandContext } from '../commands/command.ts';
 import type { Core } from '../core.ts';
 import { newId } from '../ids.ts';
 import { driveThread, plainTurn } from './converse.ts';
-import { assertIdle, createThread, defaultOptions } from './manage.ts';
+import { assertIdle, createThread, defaultOptions, threadIn } from './manage.ts';
 import type { Origin } from './run.ts';
 import { endingOf } from './turn.ts';
 
@@ -44,8 +44,8 @@ export async function submit(core: Core, input: Input): Promise<Submitted> {
     throw new UserError('A message can have 400,000 characters. Save the text as a file, and name the file.');
   }
   core.lanes.recover();
-  const current = input.thread === undefined ? undefined : core.log.thread(input.thread);
-  if (current && current.folder !== folder) throw new UserError(`Thread ${current.id} belongs to another folder.`);
+  core.models.endpoints.hideKeys();
+  const current = input.thread === undefined ? undefined : threadIn(core, folder, input.thread);
 
   let thread = current?.id;
   const origin = (): Origin => {

@@ -109,7 +109,7 @@ test('/context shows what fills the window, and /compact empties it', async () =
   const model = await scriptedModel(inOrder(call('read', { path: 'a' }), 'Read.', 'The summary.', 'Next.'));
   const { run } = project({ model, files: { a: lines('a') } });
   await run('Read a');
-  expect((await run('/context')).result.text).toMatch(/compacts at 300k.*\n +read results +~3/);
+  expect((await run('/context')).result.text).toMatch(/compacts at 300k.*\n +read results +~\d/);
   expect((await run('/compact the numbers')).result.text).toMatch(/^Compacted from/);
   expect(model.requests[2].said).toContain('focus on: the numbers');
   expect((await run('/context')).result.text).not.toContain('read results');

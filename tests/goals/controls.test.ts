@@ -36,7 +36,7 @@ test.each([
   ['--turns 0 x', /whole number above 0/],
   ['--turns 1.5 x', /whole number/],
   ['--cost lots x', /number above 0/],
-  ['--check "npm test x', /quote missing/],
+  ['--check "npm test x', /both of its quotes/],
   ['--check --turns 2 x', /--check needs a value/],
   ['--check true', /Give an objective/],
   ['--fast x', /no flag --fast/],

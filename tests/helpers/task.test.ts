@@ -22,7 +22,9 @@ test('48 helpers run at once with only their briefs, and the cache survives thei
   );
   const { result } = await project({ model }).run(`A private conversation. ${'Background. '.repeat(500)}`);
 
-  expect(resultsOf(model).map(({ text }) => text.split('\n')[0])).toEqual(many(48).map((_, n) => `Answer to Job ${n}`));
+  expect(resultsOf(model).map(({ text }) => text.split('\n').at(-1))).toEqual(
+    many(48).map((_, n) => `Answer to Job ${n}`),
+  );
   expect(helpersOf(model).some(({ text }) => text.includes('private'))).toBe(false);
   expect(new Set(helpersOf(model).map(({ body }) => JSON.stringify([body.system, body.tools]))).size).toBe(1);
   expect(helpersOf(model)[0].tools).toEqual(['read', 'glob', 'grep', 'analyze']);
@@ -58,7 +60,7 @@ test.each([
   const { events } = await project({ model, files: { a: 'text' } }).run('Go', '--effort', 'low');
   expect(helpersOf(model)).toHaveLength(requests);
   expect(events.filter(({ name, isError }) => name === 'read' && !isError)).toHaveLength(Number.parseInt(cap, 10));
-  expect(resultsOf(model)[0].text).toMatch(new RegExp(`So far: a.[^]*partial[^]*${cap}`));
+  expect(resultsOf(model)[0].text).toMatch(new RegExp(`partial.*${cap}[^]*So far: a.`));
 });
 
 test('helpers past the cap for a turn are refused', async () => {
