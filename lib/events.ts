@@ -116,7 +116,8 @@ type ThreadLevelEvent =
   /** For people only. Plain text, with its line breaks and spacing. `isOutcome` marks a command's result. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; isOutcome?: boolean; offer?: Offer };
 
-export type EventBody = HistoryEvent | UndoEvent | DelegateEvent | FlockEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
+export type EventBody =
+  HistoryEvent | UndoEvent | DelegateEvent | FlockEvent | TurnEvent | GoalEvent | ThreadLevelEvent;
 
 /** Set on the way to a page, when a long result was cut or media left out. The `event` request gets it whole. */
 type Shortened = { shortened?: true };

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { EventOf, ThreadEvent } from '../../lib/events.ts';
+import { FlockOutcome, FlockPlan, FlockReview, FlockStage } from './flock.tsx';
 import { Audit, Checklist, CheckRan, GoalStatus, GoalTurn } from './goal.tsx';
 import { CommandEcho, Compacted, Note, Notice, Retry, TurnEnded, UserMessage } from './messages.tsx';
 
@@ -10,6 +11,10 @@ export const CARDS: Cards = {
   user: UserMessage,
   command: CommandEcho,
   notice: Notice,
+  'flock.planned': FlockPlan,
+  'flock.stage': FlockStage,
+  'flock.reviewed': FlockReview,
+  'flock.ended': FlockOutcome,
   note: Note,
   compacted: Compacted,
   retry: Retry,
