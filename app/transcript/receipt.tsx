@@ -34,7 +34,7 @@ export function ReceiptSummary({ receipt }: { receipt: Receipt }) {
 }
 
 export function ReceiptView({ receipt, model }: { receipt: Receipt; model?: string }) {
-  const { status, reason, read, readInPart, unread, flags, steps } = receipt;
+  const { status, reason, read, readInPart, unread, flags, tables = [], steps } = receipt;
   return (
     <dl data-receipt className="grid grid-cols-[max-content_1fr] gap-x-[2ch] rounded bg-panel px-3 py-1.5">
       <Entry term="receipt">
@@ -70,6 +70,11 @@ export function ReceiptView({ receipt, model }: { receipt: Receipt; model?: stri
           <Paths paths={readInPart} />
         </Entry>
       )}
+      {tables.map(({ name, rows, columns }) => (
+        <Entry key={name} term="table">
+          {name}: {plural(rows, 'row')} of {columns.join(', ')}
+        </Entry>
+      ))}
       <Entry term="work">
         {plural(steps, 'step')}
         {model && ` on ${model}`}; {formatTokens(receipt.tokensRead)} tokens read,{' '}

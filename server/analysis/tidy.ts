@@ -1,8 +1,8 @@
 import { oneLine } from '../../lib/format.ts';
 import type { Row } from '../documents/csv.ts';
-import type { Table } from '../documents/tables.ts';
+import { filled, type Table, widthOf } from '../documents/tables.ts';
 import type { Options } from './job.ts';
-import { filled, saysTotal, totalsAmong } from './totals.ts';
+import { saysTotal, totalsAmong } from './totals.ts';
 
 const NAMED_ROWS = 5;
 /** What a row of units under the header holds. */
@@ -22,19 +22,15 @@ export function tidy(found: Table, options: Options): TidyTable {
   const { header, rows: all, preamble } = withHeaderAsStated(found, options);
   const names = columnNames(header, all);
   const isTotal = totalsAmong(all);
-  const isNote = (row: Row) =>
-    names.length > 2 && filled(row) === 1 && /\p{L}/u.test(row.cells.find((it) => it.trim()) ?? '');
-  const lastData = all.findLastIndex((row) => !isNote(row));
+  const footerStart = startOfFooter(all, names.length);
   const isHeader = ({ cells }: Row) => header.line > 0 && header.cells.every((cell, index) => cell === cells[index]);
-  const isFooter = (row: Row, index: number) =>
-    index > lastData && lastData >= 0 && /\S[\s:]+\S/.test(row.cells.join(''));
 
   const rows: Row[] = [];
   const leftOut = [...preamble];
   for (const [index, row] of all.entries()) {
     const isUnits = index === 0 && row.cells.every((cell) => UNIT.test(cell.trim()));
     const isRule = row.cells.every((cell) => RULE.test(cell.trim()));
-    (isTotal.has(row) || isFooter(row, index) || isHeader(row) || isUnits || isRule ? leftOut : rows).push(row);
+    (isTotal.has(row) || index >= footerStart || isHeader(row) || isUnits || isRule ? leftOut : rows).push(row);
   }
   return { names, header, rows, leftOut };
 }
@@ -52,6 +48,16 @@ export function notesOnRows({ rows, leftOut }: TidyTable, lineOf = ({ line }: Ro
   ];
 }
 
+/** Notes under a table are prose in a cell or two, below rows that hold figures. */
+function startOfFooter(rows: Row[], width: number): number {
+  const has = ({ cells }: Row, pattern: RegExp) => cells.some((cell) => pattern.test(cell));
+  const isNote = (row: Row) => (filled(row) === 1 ? has(row, /\p{L}/u) : filled(row) <= width / 2 && !has(row, /\d/));
+  const start = rows.findLastIndex((row) => !isNote(row)) + 1;
+  const above = rows[start - 1];
+  const isFooter = width > 1 && above && has(above, /\d/) && rows.slice(start).some((row) => has(row, /\S\s+\S/));
+  return isFooter ? start : rows.length;
+}
+
 function withHeaderAsStated(found: Table, { skip, header }: Options): Table {
   if (skip === undefined && header === undefined) return found;
   const all = [...found.preamble, ...(found.header.line > 0 ? [found.header] : []), ...found.rows];
@@ -62,7 +68,6 @@ function withHeaderAsStated(found: Table, { skip, header }: Options): Table {
 }
 
 function columnNames(header: Row, rows: Row[]): string[] {
-  const widthOf = ({ cells }: Row) => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
   const width = rows.reduce((widest, row) => Math.max(widest, widthOf(row)), widthOf(header));
   const taken = new Set<string>();
   return Array.from({ length: width }, (_, index) => {

@@ -1,12 +1,11 @@
 import type { Row } from '../documents/csv.ts';
+import { filled } from '../documents/tables.ts';
 import { roughValue } from './numbers.ts';
 
 export const TOTAL_WORDS = '(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|totaal|totale|sous-total';
 export const TOTAL_INITIALS = 'GSTZgstz';
 const TOTAL = new RegExp(`^\\s*(?:${TOTAL_WORDS})\\b|\\b(?:sub)?totals?:?\\s*$`, 'i');
 const LAST_ROWS = 5;
-
-export const filled = ({ cells }: Row) => cells.reduce((count, cell) => count + (cell.trim() ? 1 : 0), 0);
 
 export const saysTotal = ({ cells }: Row) => cells.some((cell) => cell.length < 60 && TOTAL.test(cell));
 

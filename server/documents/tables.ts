@@ -12,6 +12,7 @@ export interface Table {
 }
 
 const HEADER_SEARCH_ROWS = 50;
+const NOTE_ROWS = 4;
 
 /** A CSV file's one table, or a workbook's table for each sheet that holds anything. Other kinds have none. */
 export function tablesOf({ kind, lines, sections }: Document): Table[] {
@@ -33,28 +34,45 @@ export function tablesOf({ kind, lines, sections }: Document): Table[] {
 /** The header is the first row about as wide as the rows usually are; titles above it are narrower. */
 export function tableFrom(rows: Row[]): Table {
   const top = rows.slice(0, HEADER_SEARCH_ROWS);
-  const widths = top.map((row) => filled(row).length);
-  const several = widths.filter((width) => width > 1).sort((a, b) => a - b);
-  const usual = several[several.length >> 1] ?? 1;
-  const isWide = (row: Row) => filled(row).length >= Math.max(Math.min(usual, 2), usual * 0.7);
-  const firstWide = Math.max(0, top.findIndex(isWide));
-  // A wide note such as `Period, March, Printed, 2026-04-01` may still stand above the header.
-  const named = top.findIndex((row, index) => index < firstWide + 4 && isWide(row) && isAllNames(row, top[index + 1]));
-  const index =
-    named >= 0 && !top.slice(firstWide, named).some((row) => filled(row).length >= usual) ? named : firstWide;
-  const header = rows[index];
-  if (!header || isData(header))
-    return { preamble: rows.slice(0, index), header: { line: 0, cells: [] }, rows: rows.slice(index) };
-  return { preamble: rows.slice(0, index), header, rows: rows.slice(index + 1) };
+  const widths = top.map(filled).filter((width) => width > 1);
+  const usual = widths.sort((a, b) => a - b)[widths.length >> 1] ?? 1;
+  const firstWide = top.findIndex((row) => filled(row) >= Math.max(Math.min(usual, 2), usual * 0.7));
+  let index = Math.max(0, firstWide);
+  // A wide note, such as `Period, March, Printed, 2026-04-01`, gives way to a wider row of names right above values.
+  const better = top.findIndex((row, at) => at > index && isAllNames(row) && filled(row) > filled(top[index] ?? row));
+  const below = top[better + 1];
+  if (better > 0 && better - index <= NOTE_ROWS && below && !isAllNames(below) && !isData(top[index], below)) {
+    index = better;
+  }
+  // A header can leave columns unnamed, and so be narrow, but it reaches as far as the data right under it.
+  const [above, first] = [top[index - 1], top[index]];
+  if (above && first && isData(first, top[index + 1] ?? first) && widthOf(above) === widthOf(first)) index--;
+  const [preamble, header] = [rows.slice(0, index), rows[index]];
+  if (header && !isData(header, rows[index + 1])) return { preamble, header, rows: rows.slice(index + 1) };
+  return { preamble, header: { line: 0, cells: [] }, rows: rows.slice(index) };
 }
 
-const filled = (row: Row) => row.cells.filter((cell) => cell.trim() !== '');
+export const filled = ({ cells }: Row) => cells.reduce((count, cell) => count + (cell.trim() ? 1 : 0), 0);
 
-/** An amount or a date. A bare year or small whole number may well name a column. */
-const isValue = (cell: string) => /^[^\p{L}]*\d[.,/-]\d[^\p{L}]*$/u.test(cell) && !/^\d{4}[-/]\d\d$/.test(cell.trim());
+export const widthOf = ({ cells }: Row) => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
 
-const isAllNames = (row: Row, next?: Row) => next !== undefined && filled(row).every((cell) => /\p{L}|#/u.test(cell));
+function classOf(cell = ''): 'empty' | 'name' | 'date' | 'year' | 'amount' | 'count' {
+  const text = cell.trim();
+  if (text === '') return 'empty';
+  if (/\p{L}/u.test(text) || !/\d/.test(text)) return 'name';
+  if (/^\d+[-/.]\d+[-/.]\d+|^\d{4}[-/]\d\d$|^\d\d[-/.]20\d\d$/.test(text)) return 'date';
+  if (/^(19|20)\d\d$/.test(text)) return 'year';
+  return /[.,]\d/.test(text) ? 'amount' : 'count';
+}
 
-/** Dates can head columns, as in a forecast, but amounts with decimals do not. */
-const isData = (row: Row) =>
-  filled(row).some((cell) => isValue(cell) && /^\D*[\d,.' ]*[.,]\d\d\D*$/.test(cell) && !/\.\d+\./.test(cell));
+const isAllNames = ({ cells }: Row) => cells.every((cell) => ['name', 'empty'].includes(classOf(cell)));
+
+/** Years and dates can head columns, as in a forecast, but not columns of their own kind; amounts never do. */
+function isData(row: Row | undefined, next: Row | undefined): boolean {
+  if (!row || isAllNames(row)) return false;
+  const classes = row.cells.map((cell) => classOf(cell));
+  const isLikeNext = classes.every((own, column) => own === 'empty' || own === classOf(next?.cells[column]));
+  // Programs name columns 0, 1, 2 and so on.
+  const counts = row.cells.filter((_, column) => classes[column] !== 'empty').every((cell, at) => cell === String(at));
+  return classes.includes('amount') || (isLikeNext && !counts);
+}

@@ -43,6 +43,19 @@ test.each(
   expect(await rowsOf(ask(content, SUMMARY))).toEqual(['3 | 007 | 2026-01-02 | Café | 1159.60']);
 });
 
+test.each([
+  [
+    'Acme,2026-01-05,7\nZeta,2026-01-06,8',
+    ['column0 | column1 | column2', 'Acme | 2026-01-05 | 7', 'Zeta | 2026-01-06 | 8'],
+  ],
+  ['region,2025,2026\nNorth,5,6', ['region | 2025 | 2026', 'North | 5 | 6']],
+  [',0,1\nx,5,6', ['column0 | 0 | 1', 'x | 5 | 6']],
+  ['Period,March,2026,\na,b,c,d\n1,x,2,3\nSee,,the notes,', ['a | b | c | d', '1 | x | 2 | 3']],
+  ['name,city\nAnn Lee,Oslo\nBo Ek,', ['name | city', 'Ann Lee | Oslo', 'Bo Ek | NULL']],
+])('the header and rows of %j', async (content, expected) => {
+  expect((await ask(content, "FROM 'a.csv'")).text.split('\nNote')[0].split('\n')).toEqual(expected);
+});
+
 test('sums are exact in any spelling', async () => {
   const { analyze, root } = toolsIn();
   const locales = fc.constantFrom('en-US', 'de-DE', 'fr-FR', 'de-CH', 'en-IN');

@@ -99,6 +99,12 @@ describe('PDF', () => {
     expect((await read('a.pdf', { offset: 2, limit: 1 })).text).toMatch(/^\[page 1\]\n2\tDesk .*\n….*offset=3$/);
   });
 
+  test('keeps an empty cell, so that a credit is not taken for a debit', async () => {
+    const row = (y, ...cells) => cells.flatMap((text, column) => (text ? [[50 + column * 100, y, text]] : []));
+    const page = [...row(700, 'Item', 'Debit', 'Credit', 'Balance'), ...row(685, 'Refund', '', '5.00', '9.00')];
+    expect((await toolsIn({ 'a.pdf': pdf([page]) }).read('a.pdf')).text).toContain('Refund |  | 5.00 | 9.00');
+  });
+
   test('does not interleave columns of prose', async () => {
     const column = (x, side) => [0, 1, 2, 3].map((n) => [x, 700 - n * 12, `the ${side} column has line ${n}`]);
     const { read } = toolsIn({ 'a.pdf': pdf([[...column(50, 'left'), ...column(320, 'right')]]) });

@@ -25,8 +25,30 @@ export function layOut(pieces: Piece[]): string[] {
   return directions
     .map((direction) => runsOf(pieces.filter((piece) => piece.direction === direction)))
     .sort((a, b) => b.length - a.length)
-    .flatMap((runs) => (hasProseColumns(runs) ? inFileOrder(runs) : byHeight(runs)))
-    .map((line) => line.map((run) => run.text.trim()).join(CELL_SEPARATOR));
+    .flatMap((runs) => withEmptyCells(hasProseColumns(runs) ? inFileOrder(runs) : byHeight(runs)))
+    .map((cells) => cells.join(CELL_SEPARATOR));
+}
+
+/** Under a row with more cells, each cell keeps its column: on a statement, only that tells a debit from a credit. */
+function withEmptyCells(lines: Piece[][]): string[][] {
+  let columns: Piece[] = [];
+  return lines.map((line) => {
+    const texts = line.map((run) => run.text.trim());
+    if (line.length < 2) return texts;
+    const places = line.map((run) => columnOf(run, columns));
+    if (line.length >= columns.length || places.some((place, index) => place <= (places[index - 1] ?? -1))) {
+      columns = line;
+      return texts;
+    }
+    return Array.from({ length: (places.at(-1) ?? 0) + 1 }, (_, column) => texts[places.indexOf(column)] ?? '');
+  });
+}
+
+/** The one column that a run stands under, or -1. */
+function columnOf(run: Piece, columns: Piece[]): number {
+  const overlaps = (column: Piece) => run.left < column.right && column.left < run.right;
+  const first = columns.findIndex(overlaps);
+  return first === columns.findLastIndex(overlaps) ? first : -1;
 }
 
 const onSameLine = (a: Piece, b: Piece) => Math.abs(a.y - b.y) <= SAME_LINE * Math.max(a.size, b.size);
