@@ -69,7 +69,11 @@ async function reviewedCommand(access: Access & { kind: 'command' }, { run }: Ag
   if (problem) return { access, action: 'command', obstacle: problem };
   const { refusal, unheld } = await run.workspace.coverage();
   if (refusal) return { access, action: 'command', obstacle: refusal, grant: { sandboxed: true, readOnly: [] } };
-  return { access, action: 'sandboxedCommand', grant: { sandboxed: true, readOnly: unheld } };
+  const grant = { sandboxed: true, readOnly: unheld };
+  if (!access.lasting) return { access, action: 'sandboxedCommand', grant };
+  const obstacle =
+    'It is sandboxed, but it keeps running, and undo does not cover what it changes in the folder later.';
+  return { access, action: 'command', obstacle, grant };
 }
 
 function refusal({ access, action }: Case, { run }: Agent): string {

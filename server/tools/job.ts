@@ -18,7 +18,7 @@ export const job = defineTool({
   effect: 'changes',
   access({ command, id, outside_sandbox = false }) {
     if (Boolean(command) === (id !== undefined)) throw new UserError('Give either a command to start, or an id.');
-    return command ? [{ kind: 'command', command, outsideSandbox: outside_sandbox }] : [];
+    return command ? [{ kind: 'command', command, outsideSandbox: outside_sandbox, lasting: true }] : [];
   },
   async run({ command, id, stop }, { agent: { run, signal }, grant }) {
     const { Job } = await import('../terminal/jobs.ts');

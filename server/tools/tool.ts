@@ -8,7 +8,8 @@ export type Access =
   | { kind: 'read'; path: string }
   /** `diff` is called only when the user has to be asked. */
   | { kind: 'write'; path: string; diff: () => string }
-  | { kind: 'command'; command: string; outsideSandbox?: boolean }
+  /** A `lasting` command goes on after its call, where no checkpoint sees what it does. */
+  | { kind: 'command'; command: string; outsideSandbox?: boolean; lasting?: boolean }
   | { kind: 'helper'; helper: TaskKind; description: string }
   | { kind: 'fetch'; url: string }
   | { kind: 'mcp'; server: string; tool: string; input: unknown };

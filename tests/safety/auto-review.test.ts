@@ -1,0 +1,81 @@
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findProgram } from '../../server/safety/commands/spawn.ts';
+import { project } from '../support/cli.ts';
+import { tempFolder, writeFiles } from '../support/folders.ts';
+import { webServer } from '../support/http.ts';
+import { call, scriptedModel, steps } from '../support/scripted-model.ts';
+
+const AUTO = ['--mode', 'auto-review'];
+const onLinux = test.runIf(process.platform === 'linux');
+
+/** Each call of the result is a new thread that runs one command in Auto Review. */
+async function reviewed(options = {}) {
+  const model = await scriptedModel(() => '');
+  const made = project({ model, ...options });
+  async function sh(command) {
+    model.respond = steps(call('bash', { command }), 'done');
+    const { result, events } = await made.run('go', ...AUTO);
+    return { result, events, ...events.find(({ type }) => type === 'tool.result') };
+  }
+  return { ...made, sh };
+}
+
+test('a command that deletes everything in the folder is fully undone', async () => {
+  const files = { 'a.txt': 'a', 'src/deep/b.js': 'b', '.gitignore': 'ignored', ignored: 'c', '.git/HEAD': 'head' };
+  const { folder, sh, run } = await reviewed({ files });
+  expect((await sh('rm -rf ./* ./.[!.]*')).text).toContain('outside_sandbox');
+  expect(Object.keys(files).filter((path) => existsSync(join(folder, path)))).toEqual(['.git/HEAD']);
+  expect((await run('/undo')).result.status).toBe('complete');
+  for (const [path, content] of Object.entries(files)) expect(readFileSync(join(folder, path), 'utf8')).toBe(content);
+});
+
+test('a command that writes outside the folder is stopped, and the agent is told why', async () => {
+  const { env, sh } = await reviewed();
+  const { result, isError, text } = await sh('echo x > ~/made');
+  expect([result.status, isError, existsSync(join(env.HOME, 'made'))]).toEqual(['complete', true, false]);
+  expect(text).toMatch(/only in the folder.*outside_sandbox: true/);
+});
+
+test('a command cannot connect to a server until /permissions grants the folder the network', async () => {
+  const { url, hits } = await webServer();
+  const { sh, run } = await reviewed();
+  const get = () => sh(`node -e 'http.get("${url}", (reply) => reply.pipe(process.stdout))'`);
+  expect([(await get()).isError, hits]).toEqual([true, []]);
+  await run('/permissions network on');
+  expect((await get()).text).toBe('a page');
+  await run('/permissions network off');
+  expect([(await get()).isError, hits]).toEqual([true, ['/']]);
+});
+
+test("an npm project's tests run, with a cache of their own", async () => {
+  const files = {
+    'package.json': JSON.stringify({ scripts: { test: 'node --test' } }),
+    'a.test.js': `require('node:test')('writes', () => require('node:fs').mkdtempSync(require('node:os').tmpdir() + '/'))`,
+  };
+  const { env, sh } = await reviewed({ files });
+  const { isError, text } = await sh('npm test && npm cache verify');
+  expect([isError, text, existsSync(join(env.HOME, '.npm'))]).toEqual([
+    undefined,
+    expect.stringMatching(/pass 1/),
+    false,
+  ]);
+});
+
+onLinux('with no working sandbox a command asks, and the question says how to get one', async () => {
+  const bin = tempFolder();
+  symlinkSync(findProgram('false'), join(bin, 'bwrap'));
+  const { folder, sh, run } = await reviewed({ env: { PATH: `${bin}:${dirname(process.execPath)}` } });
+  const { result, events } = await sh('touch made');
+  expect([result.status, existsSync(join(folder, 'made'))]).toEqual(['blocked', false]);
+  expect(events.find(({ approval }) => approval).approval.reason).toMatch(/no working sandbox.*Install bubblewrap/);
+  expect((await run('/permissions')).result.text).toContain('no working sandbox');
+});
+
+onLinux('a nested repository is read-only too', async () => {
+  const { folder, sh } = await reviewed();
+  writeFiles(folder, { 'vendor/lib/.git/HEAD': 'head' });
+  await sh('rm -rf vendor');
+  expect(readFileSync(join(folder, 'vendor/lib/.git/HEAD'), 'utf8')).toBe('head');
+});
