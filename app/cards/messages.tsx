@@ -7,6 +7,7 @@ import { Line } from '../ui/line.tsx';
 import { Output } from '../ui/output.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { STATUSES } from '../ui/status.ts';
+import { OfferCard } from './offer.tsx';
 
 /** Longer prompts, such as a pasted log, scroll in a box of their own. */
 const LONG_PROMPT = 2000;
@@ -56,6 +57,7 @@ const NOTICE_LOOKS = {
 } as const;
 
 export function Notice({ event }: { event: EventOf<'notice'> }) {
+  if (event.offer) return <OfferCard text={event.text} offer={event.offer} seq={event.seq} />;
   return (
     <div data-notice={event.level} className="my-1">
       <Remark {...NOTICE_LOOKS[event.level]}>

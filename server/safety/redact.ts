@@ -4,7 +4,7 @@ import { rookeryHome } from '../paths.ts';
 import { isApiKeyName } from './secrets.ts';
 
 /** Local servers take stand-ins such as `ollama` for a key, and those are ordinary words. */
-const SHORTEST_SECRET = 12;
+const looksSecret = (value: string) => value.length >= (/\d|^sk-/.test(value) ? 8 : 14);
 
 export const REDACTED = '[redacted]';
 
@@ -16,13 +16,13 @@ function secrets(): Set<string> {
   const tokenFile = join(rookeryHome(), 'token');
   const token = existsSync(tokenFile) ? readFileSync(tokenFile, 'utf8') : '';
   const keys = Object.entries(process.env).flatMap(([name, value = '']) => (isApiKeyName(name) ? value : []));
-  known = new Set([token, ...keys].map((value) => value.trim()).filter((value) => value.length >= SHORTEST_SECRET));
+  known = new Set([token, ...keys].map((value) => value.trim()).filter(looksSecret));
   return known;
 }
 
 /** Call with each key or token as it is loaded or made. Those in the environment are known already. */
 export function keepSecret(value: string | undefined): void {
-  if (value && value.length >= SHORTEST_SECRET) secrets().add(value);
+  if (value && looksSecret(value)) secrets().add(value);
 }
 
 export function redact(text: string): string {

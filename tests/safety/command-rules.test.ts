@@ -59,6 +59,7 @@ test.each([
   ['git commit --file=/etc/hosts', ['run git commit --file=/etc/hosts']],
   ['PATH=. git status', ['run PATH=. git status']],
   ['PATH=.; git status', ['run PATH=.']],
+  ['npm test -- --out=.git/config', ['run npm test -- --out=.git/config']],
   ['git push', ['run git push']],
   ['git statusx', ['run git statusx']],
   ['rm -r build src', ['run rm -r build src']],

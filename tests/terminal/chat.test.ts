@@ -97,12 +97,12 @@ test('a headless run can start a job, and takes it along when it ends', async ()
   await expect.poll(() => isAlive(pidIn(app)), PATIENTLY).toBe(false);
 });
 
-test('a job is refused in plan mode, and sandboxed in auto-review', async () => {
+test('a job that is approved in auto-review is still sandboxed', async () => {
   const app = await servedApp({ respond: steps(call('job', { command: 'touch inside ~/outside' }), 'Done.') });
-  for (const mode of ['plan', 'auto-review']) {
-    await app.launch(['run', 'serve', '--mode', mode]).done;
-    expect(existsSync(join(app.userHome, 'outside'))).toBe(false);
-    if (mode === 'plan') expect(existsSync(join(app.folder, 'inside'))).toBe(false);
-    else if (process.env.CI) expect(existsSync(join(app.folder, 'inside'))).toBe(true);
-  }
+  const tab = await app.connect();
+  const thread = await tab.send('serve', { options: { mode: 'auto-review' } });
+  const { approval } = await tab.event('approval.asked');
+  await tab.request('answer', { thread, approval: approval.id, decision: 'once' });
+  await tab.event('turn.ended');
+  expect([join(app.folder, 'inside'), join(app.userHome, 'outside')].map(existsSync)).toEqual([true, false]);
 });

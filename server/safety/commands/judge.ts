@@ -11,7 +11,7 @@ import { type Argument, partsOf } from './parse.ts';
  */
 const OPEN_ENDED = new RegExp(
   `^(${[
-    'ls|cat|head|tail|wc|grep|diff|echo|pwd|pytest|tsc',
+    'ls|cat|head|tail|wc|grep|echo|pwd|pytest|tsc',
     'git (status|diff|log|show|blame|add|commit)',
     '(npm|pnpm|yarn|bun) (test|run \\w[\\w:-]*)',
     'npx (tsc|vitest|jest|eslint|biome|prettier)',
@@ -45,8 +45,9 @@ export function rulesNeededBy(command: string, { run, rules, unsandboxed }: Cont
   // Which `cd` has run by the time of a part is not known, so its paths are judged from every possible directory.
   const directories = [root];
   const placesOf = (path: string | undefined) => realPlaces(directories, path);
-  const staysInside = (path: string | undefined) =>
-    placesOf(path)?.every((place) => readingAction(place, run) === 'read' && storesInside(place).length === 0);
+  const isOrdinary = (place: string) =>
+    readingAction(place, run) === 'read' && writingAction(place, root) === 'write' && storesInside(place).length === 0;
+  const staysInside = (path: string | undefined) => placesOf(path)?.every(isOrdinary);
   for (const [name, target, ...rest] of moves) {
     const isPlain = name?.value === 'cd' && rest.length === 0 && !target?.value?.startsWith('-');
     if (!isPlain || !staysInside(target?.value) || directories.length > MAX_DIRECTORIES) return undefined;
