@@ -1,4 +1,3 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
-
-createRequire(import.meta.url)('../dist/main.cjs');
+// CommonJS, because starting Node's ES module loader costs more than loading Rookery does.
+require('../dist/launch.cjs');

@@ -1,6 +1,6 @@
-// Bundles the CLI into dist/main.cjs, and each NAME.worker.ts into dist/NAME.worker.mjs.
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+// Bundles the CLI into dist/main.cjs, its launcher into dist/launch.cjs, and each NAME.worker.ts into dist/NAME.worker.mjs.
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -27,20 +27,38 @@ const shared = {
   logLevel: 'warning',
 };
 
+const FILE_URL = `const __fileUrl = require('node:url').pathToFileURL(__filename).href;`;
+const commonJs = { ...shared, format: 'cjs', define: { 'import.meta.url': '__fileUrl' } };
+
+/** The bundle is one function, which the launcher compiles from its code cache. */
+async function buildMain() {
+  const { outputFiles } = await build({
+    ...commonJs,
+    entryPoints: ['server/cli/main.ts'],
+    outfile: 'dist/main.cjs',
+    write: false,
+    external: [...external, '*.node'],
+    alias: { bindings: './scripts/bundle/sqlite-binding.cjs' },
+    inject: ['./scripts/bundle/headers.js'],
+    // A script run from a code cache cannot use import().
+    supported: { 'dynamic-import': false },
+    minifyWhitespace: true,
+    lineLimit: 160,
+    banner: { js: `(function (require, __filename) { 'use strict'; const module = {}; ${FILE_URL}` },
+    footer: { js: 'return module.exports; })' },
+  });
+  const [{ path, text }] = outputFiles;
+  // esbuild leaves regular expressions as they are. In pure ASCII the source takes half the memory, and no decoding.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
+}
+
 export async function buildServer() {
   const workers = readdirSync(join(root, 'server'), { recursive: true }).filter((path) => path.endsWith('.worker.ts'));
   await Promise.all([
-    build({
-      ...shared,
-      entryPoints: ['server/cli/main.ts'],
-      outfile: 'dist/main.cjs',
-      format: 'cjs',
-      external: [...external, 'better-sqlite3'],
-      // A script run from a code cache cannot use import().
-      supported: { 'dynamic-import': false },
-      define: { 'import.meta.url': '__fileUrl' },
-      banner: { js: `const __fileUrl = require('node:url').pathToFileURL(__filename).href;` },
-    }),
+    buildMain(),
+    build({ ...commonJs, entryPoints: ['server/cli/launch.ts'], outfile: 'dist/launch.cjs', banner: { js: FILE_URL } }),
     build({
       ...shared,
       entryPoints: workers.map((path) => ({ in: join('server', path), out: basename(path, '.ts') })),

@@ -38,5 +38,5 @@ function buildPage() {
   }
 }
 
-await buildIfStale('dist', ['db', 'lib', 'server', 'scripts/build-server.js'], buildServer);
+await buildIfStale('dist', ['db', 'lib', 'server', 'scripts/build-server.js', 'scripts/bundle'], buildServer);
 await buildIfStale('out', ['app', 'lib', 'next.config.js', 'postcss.config.js', 'scripts/build.js'], buildPage);

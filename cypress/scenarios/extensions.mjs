@@ -11,6 +11,8 @@ export default () => ({
   respond({ said, results, tools }) {
     if (results.length > 0) return `The server says: ${results[0].text}`;
     if (said.includes('Tag it.')) return 'Following the release skill.';
-    return tools.includes('mcp__maths__get-sum') ? call('mcp__maths__get-sum', { a: 2, b: 40 }) : 'I have no such tool.';
+    return tools.includes('mcp__maths__get-sum')
+      ? call('mcp__maths__get-sum', { a: 2, b: 40 })
+      : 'I have no such tool.';
   },
 });

@@ -7,9 +7,11 @@ const SUBCOMMANDS: Record<string, (args: string[]) => Promise<number | undefined
 };
 
 /** Gives the exit code, or nothing while a server runs. */
-async function main([first = '', ...rest]: string[]): Promise<number | undefined> {
+export const main = (args: string[]): Promise<number | undefined> => dispatch(args).catch(fail);
+
+async function dispatch(args: string[]) {
+  const [first = '', ...rest] = args;
   const subcommand = Object.hasOwn(SUBCOMMANDS, first) ? SUBCOMMANDS[first] : undefined;
-  const args = process.argv.slice(2);
   const flags = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined);
   if (first === 'help' || flags.some((flag) => ['--help', '-h', '--version'].includes(flag))) {
     const { HELP, VERSION } = await import('./help.ts');
@@ -24,10 +26,3 @@ function fail(error: unknown): number {
   console.error(`rookery: ${messageOf(error)}${wrongUsage ? '\nSee rookery --help.' : ''}`);
   return wrongUsage ? 2 : 1;
 }
-
-main(process.argv.slice(2))
-  .catch(fail)
-  .then((code) => {
-    // Kept-alive connections and idle workers must not hold the exit up, but unwritten output must.
-    if (code !== undefined) process.stdout.write('', () => process.exit(code));
-  });

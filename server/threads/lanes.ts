@@ -16,6 +16,13 @@ const STOPS = {
   paused: 'Paused by the user.',
 };
 
+interface Driving {
+  controller: AbortController;
+  ended?: Promise<unknown>;
+}
+
+const keyOf = ({ thread, lane }: Lease) => `${thread}/${lane}`;
+
 export class Busy extends UserError {
   constructor(holder: string) {
     super(`This thread is busy: it is held by ${holder}. Wait for it, or stop it.`);
@@ -28,7 +35,7 @@ export class Busy extends UserError {
  */
 export class Lanes {
   private readonly holder = newId();
-  private readonly driven = new Map<AbortController, Promise<unknown>>();
+  private readonly driven = new Map<string, Driving>();
   private leave: (() => void) | undefined;
 
   constructor(private readonly context: { home: string; db: Db; log: EventLog; label: string }) {}
@@ -49,13 +56,21 @@ export class Lanes {
         controller.abort(new Stop(event.status, STOPS[event.status]));
       },
     });
-    const driving = (async () => work(controller))().finally(() => {
-      this.driven.delete(controller);
-      unlisten();
-      unfollow();
-      removeLease(db, lease);
-    });
-    this.driven.set(controller, driving);
+    const entry: Driving = { controller };
+    this.driven.set(keyOf(lease), entry);
+    const driving = (async () => {
+      try {
+        const value = await work(controller);
+        removeLease(db, lease);
+        return value;
+      } finally {
+        // Work that threw, as on a full disk, could not record its end. Its lease stays, and is treated as a crash's.
+        this.driven.delete(keyOf(lease));
+        unlisten();
+        unfollow();
+      }
+    })();
+    entry.ended = driving;
     return driving;
   }
 
@@ -85,14 +100,14 @@ export class Lanes {
 
   /** Stops this process's work so that it can be resumed. False if there is none. */
   interruptAll(): boolean {
-    for (const controller of this.driven.keys())
+    for (const { controller } of this.driven.values())
       controller.abort(new Suspension('interrupted', 'Rookery was stopped.'));
     return this.driven.size > 0;
   }
 
   async close() {
     this.interruptAll();
-    await Promise.allSettled(this.driven.values());
+    await Promise.allSettled([...this.driven.values()].map(({ ended }) => ended));
     this.leave?.();
   }
 
@@ -112,12 +127,13 @@ export class Lanes {
 
   /** Whether the lease's holder is alive. If not, its work is closed and the lease freed. */
   private confirm(lease: Lease): boolean {
-    if (lease.holder === this.holder || isPresent(this.presencePath(lease.holder))) return true;
+    const own = lease.holder === this.holder;
+    if (own ? this.driven.has(keyOf(lease)) : isPresent(this.presencePath(lease.holder))) return true;
     const { db, log } = this.context;
     log.decide(lease.thread, MAIN, (thread) =>
       removeLease(db, lease).changes ? eventsAfterCrash(log, thread, lease.lane) : [],
     );
-    rmSync(this.presencePath(lease.holder), { force: true });
+    if (!own) rmSync(this.presencePath(lease.holder), { force: true });
     return false;
   }
 
