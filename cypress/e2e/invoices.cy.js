@@ -21,7 +21,6 @@ describe('forty invoices against a ledger', () => {
     helper(4).should('have.attr', 'data-helper', 'complete').and('not.contain', 'flagged');
     receiptOf(1).should('contain', 'INV-1007.pdf it is locked with a password').and('contain', '9 rows');
     helper(1).find('[data-line=read]').should('have.length', 10);
-    cy.screenshot('receipt');
     helper(1).find('button').first().click();
     receiptOf(2).should('contain', 'INV-1018.pdf never opened');
     helper(2).find('button').first().click();

@@ -147,7 +147,7 @@ function inferColumn(
   const currencies = [...new Set(numbers.map(currencyIn))].filter(Boolean);
   if (currencies.length > 1)
     return { ...text, note: `is text, because it mixes currencies (${currencies.join(', ')})` };
-  const number = numberColumn(numbers, mark);
+  const number = numberColumn(numbers, mark, currencies[0]);
   if (!number) return text;
   const stray = numbers.length < values.length && values.find((value) => !isNumber(value, mark));
   if (!stray) return typedColumn(name, number);

@@ -11,12 +11,12 @@ const MAX_DIGITS = 38;
 const MAX_SCALE = 18;
 
 /** `-1,234.50`, `(75.00)`, `$ 12`, `12.50-`. Digits after a leading zero are an ID, not a number. */
-function amountShape(mark: Mark, scale = ''): Shape {
+function amountShape(mark: Mark, scale = '', currency = CURRENCY): Shape {
   const group = mark === '.' ? ',' : '[.]';
   const grouped = `[1-9]\\d{0,2}(?:(?:${group}\\d{3})+|(?:[${SPACES}'’]\\d{3})+|(?:${group}\\d\\d)+${group}\\d{3})`;
   const fraction = scale === '0' ? '' : `(?:[${mark}]\\d{1,${scale}})?`;
   const digits = `(?:(?:0|[1-9]\\d*|${grouped})${fraction}${scale === '0' ? '' : `|[${mark}]\\d{1,${scale}}`})`;
-  const [before, after] = [`(?:${CURRENCY}[${SPACES}]*)?`, `(?:[${SPACES}]*${CURRENCY})?`];
+  const [before, after] = [`(?:${currency}[${SPACES}]*)?`, `(?:[${SPACES}]*${currency})?`];
   const signed = [`[-−–+]? ?${before}${digits}`, `${before}[-−–]${digits}`, `${before}${digits}-`];
   return new Shape(`(?:${signed.join('|')}|${before}\\( ?${before}${digits}${after} ?\\))${after}`);
 }
@@ -38,7 +38,7 @@ export function markShownBy(value: string): Mark | undefined {
 export const currencyIn = (value: string) => ANY_CURRENCY.exec(value)?.[0];
 
 /** The exact type that holds all the values, if there is one, and the SQL cases that convert `cell` to it. */
-export function numberColumn(values: string[], mark: Mark) {
+export function numberColumn(values: string[], mark: Mark, currency = '') {
   let [scale, whole, scientific] = [0, 0, false];
   for (const value of values) {
     const isScientific = SCIENTIFIC.test(value);
@@ -64,7 +64,7 @@ export function numberColumn(values: string[], mark: Mark) {
     const sign = `CASE WHEN regexp_matches(${cell}, '[-−–(]') THEN '-' ELSE '' END`;
     const all: [Shape, string][] = [
       [plain, pointed(cell)],
-      [amountShape(mark, String(scale)), `${sign} || ${digits}`],
+      [amountShape(mark, String(scale), currency.replace('$', '[$]')), `${sign} || ${digits}`],
     ];
     if (scientific) all.push([SCIENTIFIC, pointed(cell)]);
     return all.map(([shape, text]) => [shape.sql(cell), `CAST(${text} AS ${type})`]);

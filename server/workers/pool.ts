@@ -20,7 +20,7 @@ export interface PoolOptions {
 export class WorkerPool<Job, Result> {
   readonly #options: PoolOptions;
   readonly #idle = new Map<ChildProcess, NodeJS.Timeout>();
-  readonly #waiting: (() => void)[] = [];
+  readonly #waiting = new Set<() => void>();
   #running = 0;
 
   constructor(options: PoolOptions) {
@@ -28,8 +28,9 @@ export class WorkerPool<Job, Result> {
   }
 
   async run(job: Job, signal?: AbortSignal): Promise<Result> {
+    signal?.throwIfAborted();
     if (this.#running < this.#options.size) this.#running++;
-    else await new Promise<void>((resume) => this.#waiting.push(resume));
+    else await this.#turn(signal);
     try {
       signal?.throwIfAborted();
       const child = this.#take();
@@ -38,10 +39,29 @@ export class WorkerPool<Job, Result> {
       if ('error' in reply) throw new UserError(reply.error);
       return reply.result;
     } finally {
-      const next = this.#waiting.shift();
+      const [next] = this.#waiting;
       if (next) next();
       else this.#running--;
     }
+  }
+
+  #turn(signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const leave = () => {
+        this.#waiting.delete(start);
+        signal?.removeEventListener('abort', giveUp);
+      };
+      const start = () => {
+        leave();
+        resolve();
+      };
+      const giveUp = () => {
+        leave();
+        reject(signal?.reason);
+      };
+      this.#waiting.add(start);
+      signal?.addEventListener('abort', giveUp);
+    });
   }
 
   #take(): ChildProcess {

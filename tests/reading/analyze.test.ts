@@ -1,11 +1,13 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { WorkerPool } from '../../server/workers/pool.ts';
 import { pdf, xlsx } from '../support/documents.js';
-import { writeFiles } from '../support/folders.ts';
+import { tempFolder, writeFiles } from '../support/folders.ts';
+import { project, WHEEL } from '../support/cli.ts';
+import { call, scriptedModel } from '../support/scripted-model.ts';
 import { toolsIn, utf16, windows1252 } from './support.ts';
 
 const rowsOf = async (result) =>
@@ -88,6 +90,21 @@ test('XLSX, JSON and Parquet are exact too, and can be joined', async () => {
   expect((await analyze("FROM 'book.xlsx'")).text).toMatch(/only sheet Cover was read, of Cover, GL/);
 });
 
+test.each([
+  ["SELECT count(*) FROM 'a.csv' x JOIN 'a.csv' AS y ON x.id = y.id", '3'],
+  ['SELECT max(a.id) FROM "a.csv"', '009'],
+  ["SELECT max(t.n) FROM 'a.csv' t(n)", '009'],
+  ["SELECT max(id) FROM read_csv_auto('a.csv', header = true, sep := ',');", '009'],
+  ["SELECT count(*) FROM 'a.csv' s TABLESAMPLE 2 ROWS", '2'],
+  ["SELECT count(*) FROM 'a.csv' USING SAMPLE 2", '2'],
+  ["-- é\nSELECT count(*) FROM (DESCRIBE 'a.csv')", '4'],
+  ["SELECT count(*) FROM (SUMMARIZE 'a.csv')", '4'],
+  ["SELECT Acme FROM (PIVOT 'a.csv' ON vendor IN ('Acme') USING sum(amount)) WHERE id = '009'", '0.10'],
+  ["SELECT count(*) FROM read_csv(['a.csv', './a.csv'])", '6'],
+])('%s', async (sql, expected) => {
+  expect(await rowsOf(ask(CLEAN, sql))).toEqual([expected]);
+});
+
 test('a glob reads several files, and odd names stay names', async () => {
   const { analyze } = toolsIn({ 'm/1.csv': 'a,b\n1.5,x', 'm/2.csv': 'b;a\ny;2,25', "it's [1].json": '[{"x\\"y": 1}]' });
   expect(await rowsOf(analyze("SELECT sum(a), max(filename) FROM 'm/*.csv'"))).toEqual(['3.75 | m/2.csv']);
@@ -139,6 +156,33 @@ test.each(['Total,,6000.00', ',,6000.00', 'Total,720000,6000.00'])(
   },
 );
 
+test.each([
+  ['a mark and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['UTF-16', utf16],
+  ['a declared separator', (text) => `sep=,\n${text}`],
+  ['quoted line breaks', (text) => text.replaceAll('Acme', '"Ac\nme"')],
+  ['a title of two lines', (text) => `"Ledger\nMarch"\n\n${text}`],
+])('a large file with %s has all of its rows', async (_, save) => {
+  const content = save(`id,who,amount\n${'INV-000000001,Acme,0.10\n'.repeat(50_000)}`);
+  expect(await rowsOf(ask(content, "SELECT count(*), sum(amount) FROM 'a.csv'"))).toEqual(['50000 | 5000.00']);
+});
+
+test('a second currency in the middle of a large file is not added in', async () => {
+  const half = 'INV-000000001,$0.10\n'.repeat(30_000);
+  const sum = ask(`id,amount\n${half}INV-2,€5.00\n${half}`, "SELECT sum(amount) FROM 'a.csv'");
+  await expect(sum).rejects.toThrow(/mixes currencies/);
+});
+
+test('the permission table binds it as it binds read', async () => {
+  const model = await scriptedModel((request) => (request.step > 0 ? 'Done.' : call('analyze', { sql: request.opening.match(/FROM '.*'/)[0] })));
+  const { run, home, folder } = project({ model, files: { '.env': 'KEY,VALUE\nA,hidden' } });
+  symlinkSync('.env', join(folder, 'plain.csv'));
+  expect((await run("FROM 'plain.csv'")).result.status).toBe('blocked');
+  expect((await run(`FROM '${join(tempFolder({ 'a.csv': CLEAN }), 'a.csv')}'`)).result.status).toBe('blocked');
+  await run(`FROM '${home}/settings.json'`, ...WHEEL);
+  expect(model.requests.at(-1).results).toMatchObject([{ isError: true, text: expect.stringMatching(/credential/) }]);
+});
+
 test('it only reads, and only the files that it declares', async () => {
   const { analyze, root } = toolsIn({ 'a.csv': CLEAN, 'b.csv': CLEAN, 'c.pdf': pdf([['x']]) });
   const refused = {
@@ -181,10 +225,13 @@ describe('a query that runs away', () => {
     expect((await pool.run(job('SELECT 1'))).rows).toEqual([['1']]);
   });
 
-  test('ends when it is stopped', async () => {
-    const stop = new AbortController();
-    const running = poolWith({}).run(job(ENDLESS), stop.signal);
-    stop.abort(new Error('stopped'));
-    await expect(running).rejects.toThrow('stopped');
+  test('ends when it is stopped, whether it is running or waiting', async () => {
+    const [pool, first, second] = [poolWith({}), new AbortController(), new AbortController()];
+    const [running, waiting] = [first, second].map(({ signal }) => pool.run(job(ENDLESS), signal));
+    second.abort(new Error('second'));
+    await expect(waiting).rejects.toThrow('second');
+    first.abort(new Error('first'));
+    await expect(running).rejects.toThrow('first');
+    expect((await pool.run(job('SELECT 1'))).rows).toEqual([['1']]);
   });
 });

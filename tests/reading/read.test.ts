@@ -111,6 +111,11 @@ describe('PDF', () => {
     expect((await read('a.pdf')).text).toContain('4\tthe left column has line 3\n5\tthe right column has line 0');
   });
 
+  test('a scanner’s stamp does not make a scan pass for text', async () => {
+    const { reads } = await toolsIn({ 'a.pdf': pdf([['scan', 'Scanned on 3 March']]) }).read('a.pdf');
+    expect(reads[0].missing).toBe('no text on scanned page 1');
+  });
+
   test('a scan is unread until a model that can see it asks to', async () => {
     const files = { 'scan.pdf': pdf(['scan']), 'mixed.pdf': pdf([['Cover'], 'scan']) };
     const { read, agent } = toolsIn(files);

@@ -13,7 +13,7 @@ export function pdf(pages, { locked = false } = {}) {
     `<< /Filter /Standard /V 1 /R 2 /P -44 /O <${'ab'.repeat(32)}> /U <${'cd'.repeat(32)}> >>`,
   ];
   for (const page of pages) {
-    const content = page === 'scan' ? 'q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q' : pageText(page);
+    const content = pageContent([page].flat());
     const resources = '/MediaBox [0 0 612 792] /Resources << /Font << /F 3 0 R >> >>';
     objects.push(`<< /Type /Page /Parent 2 0 R ${resources} /Contents ${objects.length + 2} 0 R >>`);
     objects.push(`<< /Length ${content.length} >>\nstream\n${content}\nendstream`);
@@ -29,11 +29,13 @@ export function pdf(pages, { locked = false } = {}) {
   return Buffer.from(file + index + trailer, 'latin1');
 }
 
-function pageText(items) {
-  return items
-    .map((item, line) => (typeof item === 'string' ? [50, 760 - line * 13, item] : item))
-    .map(([x, y, text]) => `BT /F 10 Tf ${x} ${y} Td (${text.replace(/[()\\]/g, '\\$&')}) Tj ET`)
-    .join('\n');
+function pageContent(items) {
+  const draw = (item, line) => {
+    if (item === 'scan') return 'q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q';
+    const [x, y, text] = typeof item === 'string' ? [50, 760 - line * 13, item] : item;
+    return `BT /F 10 Tf ${x} ${y} Td (${text.replace(/[()\\]/g, '\\$&')}) Tj ET`;
+  };
+  return items.map(draw).join('\n');
 }
 
 const escapeXml = (text) => String(text).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;');

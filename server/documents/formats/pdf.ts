@@ -1,9 +1,13 @@
-import type { Extracted } from '../places.ts';
+import type { Extracted, Section } from '../places.ts';
 import { Unreadable } from '../unreadable.ts';
 import { layOut, type Piece } from './pdf-layout.ts';
 
 type Pdf = Awaited<ReturnType<typeof import('unpdf').getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf['getPage']>>;
+
+/** Scanners add a line of real text, such as their name or a page number. */
+const STAMP_CHARACTERS = 50;
+const BLANK_PAGE_OPERATIONS = 100;
 
 export async function readPdf(bytes: Uint8Array): Promise<Extracted> {
   const { getDocumentProxy } = await import('unpdf');
@@ -11,18 +15,19 @@ export async function readPdf(bytes: Uint8Array): Promise<Extracted> {
     throw error.name === 'PasswordException' ? new Unreadable('it is locked with a password') : error;
   });
   try {
-    const extracted: Extracted = { lines: [], sections: [], scannedPages: [] };
+    const pages: string[][] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      const lines = layOut([...(await textOf(page)), ...(await formValuesOf(page))]);
-      if (lines.length > 0) extracted.sections.push({ line: extracted.lines.length + 1, page: number });
-      // Telling a scan from a blank page decodes its picture, which is only worth it among pages with text.
-      else extracted.scannedPages.push(number);
-      for (const line of lines) extracted.lines.push(line);
+      pages.push(layOut([...(await textOf(page)), ...(await formValuesOf(page))]));
       page.cleanup();
     }
-    if (extracted.lines.length > 0) extracted.scannedPages = await withoutBlank(pdf, extracted.scannedPages);
-    return extracted;
+    const sections: Section[] = [];
+    let line = 1;
+    for (const [index, lines] of pages.entries()) {
+      if (lines.length > 0) sections.push({ line, page: index + 1 });
+      line += lines.length;
+    }
+    return { lines: pages.flat(), sections, scannedPages: await scansAmong(pdf, pages) };
   } finally {
     await pdf.loadingTask.destroy();
   }
@@ -54,16 +59,20 @@ async function formValuesOf(page: Page): Promise<Piece[]> {
   });
 }
 
-async function withoutBlank(pdf: Pdf, numbers: number[]): Promise<number[]> {
-  const drawn: number[] = [];
-  for (const number of numbers) {
-    const page = await pdf.getPage(number);
-    const { OPS } = await (await import('unpdf')).getResolvedPDFJS();
-    const pictures = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject];
+async function scansAmong(pdf: Pdf, pages: string[][]): Promise<number[]> {
+  // Telling a scan from a blank page decodes its picture, which is not worth it when there is no text anyway.
+  if (pages.every((lines) => lines.length === 0)) return pages.map((_, index) => index + 1);
+  const isOnlyStamped = pages.every((lines) => lines.join('').length <= STAMP_CHARACTERS);
+  const { OPS } = await (await import('unpdf')).getResolvedPDFJS();
+  const pictures = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject];
+  const scans: number[] = [];
+  for (const [index, lines] of pages.entries()) {
+    if (lines.length > 0 && !isOnlyStamped) continue;
+    const page = await pdf.getPage(index + 1);
     const { fnArray } = await page.getOperatorList();
-    // Text that was turned into outlines takes hundreds of operations; a blank page takes a few.
-    if (fnArray.length > 100 || fnArray.some((operation) => pictures.includes(operation))) drawn.push(number);
+    const hasOutlinedText = lines.length === 0 && fnArray.length > BLANK_PAGE_OPERATIONS;
+    if (hasOutlinedText || fnArray.some((operation) => pictures.includes(operation))) scans.push(index + 1);
     page.cleanup();
   }
-  return drawn;
+  return scans;
 }
