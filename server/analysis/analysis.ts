@@ -35,7 +35,8 @@ export const runQuery = (query: Query, signal: AbortSignal) => ask({ query }, si
 
 async function sourcesOf(name: string, given: Options, agent: Agent): Promise<Source[]> {
   const { root } = agent.run.workspace;
-  if (name.startsWith('helper:')) return [{ name, options: { skip: '0', ...given }, csv: storedTable(agent.run, name) }];
+  if (name.startsWith('helper:'))
+    return [{ name, options: { skip: '0', ...given }, csv: storedTable(agent.run, name) }];
   if (/^\w+:\/\//.test(name)) throw new UserError('analyze cannot reach the network.');
   const [, file = name, sheet] = name.match(/^(.*\.xls[xm])#(.+)$/i) ?? [];
   const options = sheet ? { ...given, sheet } : given;

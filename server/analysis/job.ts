@@ -6,11 +6,8 @@ export type Options = Partial<Record<(typeof OPTIONS)[number], string>>;
 export interface Reference {
   names: string[];
   options: Options;
-  /** In bytes. */
+  /** Where its name or call starts, in bytes. */
   start: number;
-  length: number;
-  /** SQL to put after what replaces it. */
-  alias: string;
 }
 
 export interface Outline {

@@ -37,6 +37,8 @@ export async function loadLargeCsv(
   const sample = tidy(tableFrom(parseCsv(lines, { delimiter, cut: true })), options);
   const { names, header, rows } = sample;
   if (header.line === 0 || names.length > header.cells.length || mayEndInTotal(sample)) return undefined;
+  // DuckDB would count the lines to skip differently.
+  if (sample.leftOut.some(({ cells }) => /["\n]/.test(cells.join('')))) return undefined;
   const columns = inferColumns({ names, rows, options, pointByDefault: delimiter !== ';', partial: true });
   if (columns.some((column) => column.note && column.type === 'VARCHAR' && isNamed(outline, column.name)))
     return undefined;

@@ -1,7 +1,5 @@
-import { parse } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { OPTIONS, type Options, type Outline, type Reference } from './job.ts';
-import { identifier } from './sql.ts';
 
 const READERS = /^(read_(csv|json|ndjson)(_auto)?|read_xlsx|read_parquet|parquet_scan)$/;
 /** Table functions that touch nothing outside the query. */
@@ -13,11 +11,8 @@ const IMPLIED = new Set(['auto_detect', 'union_by_name', 'filename', 'sample_siz
 /** The parts of DuckDB's syntax tree that matter here. */
 interface Node {
   type?: string;
-  alias?: string;
   query_location: number;
-  query_location_length: number;
   qualified_name?: { path?: string[] };
-  column_name_alias?: string[];
   column_names?: string[];
   using_columns?: string[];
   function?: Node;
@@ -47,12 +42,11 @@ export async function outlineOf(connection: DuckDBConnection, sql: string): Prom
 }
 
 function referenceIn(node: Node): Reference | undefined {
-  // The place takes in the alias, so that has to be written again.
-  const place = { start: node.query_location, length: node.query_location_length };
+  const start = node.query_location;
   if (node.type === 'BASE_TABLE') {
     const name = node.qualified_name?.path?.join('.') ?? '';
     // Any other name is one that the query defines itself.
-    return /[.:/]/.test(name) ? { names: [name], options: {}, ...place, alias: aliasOf(node, name) } : undefined;
+    return /[.:/]/.test(name) ? { names: [name], options: {}, start } : undefined;
   }
   if (node.type !== 'TABLE_FUNCTION') return undefined;
   const name = node.function?.function_name?.toLowerCase() ?? '';
@@ -60,13 +54,7 @@ function referenceIn(node: Node): Reference | undefined {
   if (!READERS.test(name)) throw new Error(`${name}() is not available; name a file, as in FROM 'ledger.csv'`);
   const [first, ...rest] = node.function?.arguments ?? [];
   const listed = first?.expression.function_name === 'list_value' ? first.expression.arguments : [first];
-  const names = (listed ?? []).map((it) => constant(it?.expression));
-  return { names, options: optionsIn(rest), ...place, alias: aliasOf(node, names[0] ?? '') };
-}
-
-/** With no alias, DuckDB knows `data/ledger.csv` as `ledger`. */
-function aliasOf({ alias, column_name_alias: columns = [] }: Node, file: string): string {
-  return `AS ${identifier(alias || parse(file).name)}${columns.length > 0 ? `(${columns.map(identifier)})` : ''}`;
+  return { names: (listed ?? []).map((it) => constant(it?.expression)), options: optionsIn(rest), start };
 }
 
 function optionsIn(args: NonNullable<Node['arguments']>): Options {

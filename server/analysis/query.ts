@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { extname } from 'node:path';
+import { extname, parse } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { messageOf } from '../../lib/errors.ts';
 import { clip } from '../../lib/format.ts';
@@ -18,6 +18,9 @@ const LARGE_CSV_BYTES = 2 ** 20;
 const MAX_ROWS = 200;
 const MAX_CHARACTERS = 30_000;
 const MAX_CELL_CHARACTERS = 1000;
+const QUOTED = `'[^']*'|"[^"]*"`;
+/** A reader's call, or a name. The parser's own span would take in an alias as well. */
+const REFERENCE = new RegExp(`^(?:\\w+\\s*\\((?:${QUOTED}|[^)'"])*\\)|(?:${QUOTED})+|[\\p{L}\\p{N}_.]+)`, 'u');
 const MISFIT = new RegExp(
   `${SURPRISE}|CSV Error|CSV Parser|Invalid unicode|not latin-1|Conversion Error|Could not parse string`,
   'i',
@@ -29,7 +32,7 @@ export async function runQuery(query: Query, { sampling } = { sampling: true }):
   const notes = new Set<string>();
   let sampled = false;
   try {
-    for (const sources of query.sources) {
+    for (const [index, sources] of query.sources.entries()) {
       if (views.has(JSON.stringify(sources))) continue;
       const selects: string[] = [];
       for (const source of sources) {
@@ -44,8 +47,10 @@ export async function runQuery(query: Query, { sampling } = { sampling: true }):
         for (const note of relation.notes) notes.add(`${source.name}: ${note}`);
         sampled ||= relation.sampled === true;
       }
-      const view = `source_${views.size}`;
-      await connection.run(`CREATE VIEW ${view} AS ${selects.join(' UNION ALL BY NAME ')}`);
+      // Each in a schema of its own, so that `data/ledger.csv` can go by `ledger`, as it would in DuckDB.
+      const schema = `source_${views.size}`;
+      const view = `${schema}.${identifier(parse(query.outline.references[index]?.names[0] ?? '').name)}`;
+      await connection.run(`CREATE SCHEMA ${schema}; CREATE VIEW ${view} AS ${selects.join(' UNION ALL BY NAME ')}`);
       views.set(JSON.stringify(sources), view);
     }
     return { ...(await fetchRows(connection, withViews(query, views))), notes: [...notes] };
@@ -77,14 +82,14 @@ async function load(source: Source, loading: Loading, sampling: boolean): Promis
 
 /** The query with each file's name replaced by its view. */
 function withViews({ sql, outline, sources }: Query, views: Map<string, string>): string {
-  const bytes = Buffer.from(sql);
-  let rewritten = '';
-  let at = 0;
-  for (const [index, { start, length, alias }] of outline.references.entries()) {
-    rewritten += `${bytes.subarray(at, start)} ${views.get(JSON.stringify(sources[index]))} ${alias} `;
-    at = start + length;
+  let rewritten = sql;
+  for (const [index, { start }] of [...outline.references.entries()].reverse()) {
+    const bytes = Buffer.from(rewritten);
+    const rest = bytes.subarray(start).toString();
+    rewritten =
+      bytes.subarray(0, start) + rest.replace(REFERENCE, () => ` ${views.get(JSON.stringify(sources[index]))} `);
   }
-  return rewritten + bytes.subarray(at);
+  return rewritten;
 }
 
 async function fetchRows(connection: DuckDBConnection, sql: string): Promise<Omit<Answer, 'notes'>> {

@@ -62,7 +62,12 @@ export const readTool = defineTool({
     } catch (error) {
       agent.signal.throwIfAborted();
       const failure = causeOf(error);
-      return { text: `Cannot read ${input.path}: ${failure}.`, summary: failure, isError: true, reads: [{ path: real, failure }] };
+      return {
+        text: `Cannot read ${input.path}: ${failure}.`,
+        summary: failure,
+        isError: true,
+        reads: [{ path: real, failure }],
+      };
     }
   },
 });

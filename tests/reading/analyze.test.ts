@@ -4,9 +4,9 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { WorkerPool } from '../../server/workers/pool.ts';
+import { project, WHEEL } from '../support/cli.ts';
 import { pdf, xlsx } from '../support/documents.js';
 import { tempFolder, writeFiles } from '../support/folders.ts';
-import { project, WHEEL } from '../support/cli.ts';
 import { call, scriptedModel } from '../support/scripted-model.ts';
 import { toolsIn, utf16, windows1252 } from './support.ts';
 
@@ -174,7 +174,9 @@ test('a second currency in the middle of a large file is not added in', async ()
 });
 
 test('the permission table binds it as it binds read', async () => {
-  const model = await scriptedModel((request) => (request.step > 0 ? 'Done.' : call('analyze', { sql: request.opening.match(/FROM '.*'/)[0] })));
+  const model = await scriptedModel((request) =>
+    request.step > 0 ? 'Done.' : call('analyze', { sql: request.opening.match(/FROM '.*'/)[0] }),
+  );
   const { run, home, folder } = project({ model, files: { '.env': 'KEY,VALUE\nA,hidden' } });
   symlinkSync('.env', join(folder, 'plain.csv'));
   expect((await run("FROM 'plain.csv'")).result.status).toBe('blocked');
