@@ -7,7 +7,7 @@ const MODE_NOTES: Record<Mode, string> = {
   plan: 'Mode: plan. You can read, but not write or run commands. Investigate, then propose what you would do.',
   default: 'Mode: default. The user approves each write and command when you make the call, so do not ask in words.',
   'auto-review':
-    'Mode: auto-review. Writes in the folder and sandboxed commands run unasked; anything beyond them asks the user.',
+    'Mode: auto-review. Writes in the folder and sandboxed commands (private /tmp) run unasked; anything beyond them asks the user.',
   'take-the-wheel':
     'Mode: take-the-wheel. Nothing asks for approval. Take care with what cannot be undone, and do it only if told to.',
 };

@@ -36,7 +36,7 @@ export function describeRule(rule: Rule): string {
     case 'read':
       return `read ${rule.below ? 'files under ' : ''}${rule.path}`;
     case 'write':
-      return `write ${rule.path ?? 'files in this folder'}`;
+      return `write ${rule.path ?? 'any file but .git and .mcp.json'}`;
     case 'command':
       return `run ${rule.words.join(' ')}${rule.anyArguments ? ' …' : ''}${rule.unsandboxed ? ' (outside the sandbox)' : ''}`;
     case 'helper':

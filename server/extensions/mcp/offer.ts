@@ -32,8 +32,9 @@ export async function mcpTools(run: Run): Promise<Tool[]> {
 
 /** Starts it in the background, and says what is wrong if its tools cannot be offered. */
 async function start(connection: Connection, signal: AbortSignal): Promise<string | undefined> {
+  const worthWaiting = !connection.tools && !connection.failure;
   const starting = connection.client().catch(() => {});
-  if (!connection.tools && !(await settlesWithin(starting, FIRST_WAIT_MS, signal))) connection.remember([]);
+  if (worthWaiting && !(await settlesWithin(starting, FIRST_WAIT_MS, signal))) connection.remember([]);
   if (connection.tools?.length || connection.state === 'connected') return undefined;
   const cause = connection.failure ? `failed: ${connection.failure}` : 'has not answered yet';
   return `The MCP server ${connection.name} ${cause}. Going on without it; /mcp tries again.`;

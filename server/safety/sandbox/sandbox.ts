@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync, lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { UserError } from '../../../lib/errors.ts';
 import { isInside } from '../../paths.ts';
 import type { Run } from '../../threads/run.ts';
@@ -64,8 +64,9 @@ function confinementOf(root: string, unheld: string[], network: boolean): Confin
 }
 
 function outermost(paths: string[]): string[] {
-  const unique = [...new Set(paths)];
-  return unique.filter((path) => !unique.some((other) => other !== path && isInside(other, path)));
+  const all = new Set(paths);
+  const isCovered = (path: string): boolean => path !== '/' && (all.has(dirname(path)) || isCovered(dirname(path)));
+  return [...all].filter((path) => !isCovered(path));
 }
 
 function wrap(launch: Launch, confinement: Confinement): Launch {
