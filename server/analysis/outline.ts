@@ -1,5 +1,6 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { OPTIONS, type Options, type Outline, type Reference } from './job.ts';
+import { identifier, literal } from './sql.ts';
 
 const READERS = /^(read_(csv|json|ndjson)(_auto)?|read_xlsx|read_parquet|parquet_scan)$/;
 /** Table functions that touch nothing outside the query. */
@@ -30,7 +31,7 @@ export async function outlineOf(connection: DuckDBConnection, sql: string): Prom
   const tree = JSON.parse(String(result.getRows()[0]?.[0]), (_key, node: Node | null) => {
     if (node?.type === 'STAR') outline.hasStar = true;
     outline.columns.push(...(node?.column_names ?? node?.using_columns ?? []).map((name) => name.toLowerCase()));
-    const reference = node && referenceIn(node);
+    const reference = node && referenceIn(node, sql);
     if (reference) outline.references.push(reference);
     return node;
   });
@@ -41,12 +42,15 @@ export async function outlineOf(connection: DuckDBConnection, sql: string): Prom
   return outline;
 }
 
-function referenceIn(node: Node): Reference | undefined {
+function referenceIn(node: Node, sql: string): Reference | undefined {
   const start = node.query_location;
   if (node.type === 'BASE_TABLE') {
     const name = node.qualified_name?.path?.join('.') ?? '';
     // Any other name is one that the query defines itself.
-    return /[.:/]/.test(name) ? { names: [name], options: {}, start } : undefined;
+    if (!/[.:/]/.test(name)) return undefined;
+    // The parser gives no place for a name right after DESCRIBE or SUMMARIZE.
+    const written = [literal(name), identifier(name), name].map((it) => sql.indexOf(it)).find((at) => at >= 0);
+    return { names: [name], options: {}, start: start < 2 ** 32 ? start : Buffer.byteLength(sql.slice(0, written)) };
   }
   if (node.type !== 'TABLE_FUNCTION') return undefined;
   const name = node.function?.function_name?.toLowerCase() ?? '';
