@@ -6,6 +6,8 @@ import type { Access, Grant } from '../tools/tool.ts';
 import { type Action, PERMISSIONS, readingAction, writingAction } from './permission-table.ts';
 
 const READ_ONLY_KINDS: Agent['kind'][] = ['explore', 'check', 'auditor', 'planner', 'checker'];
+/** Each is a mount, and bubblewrap's time grows with the square of their number: about 2 s here. */
+const MAX_READ_ONLY = 500;
 
 /** An access, and the row of the permission table that it falls under. */
 export interface Case {
@@ -69,6 +71,10 @@ async function reviewedCommand(access: Access & { kind: 'command' }, { run }: Ag
   if (problem) return { access, action: 'command', obstacle: problem };
   const { refusal, unheld } = await run.workspace.coverage();
   if (refusal) return { access, action: 'command', obstacle: refusal, grant: { sandboxed: true, readOnly: [] } };
+  if (unheld.length > MAX_READ_ONLY) {
+    const obstacle = `The sandbox cannot guard over ${MAX_READ_ONLY} repositories and oversized files, so it would run outside.`;
+    return { access, action: 'command', obstacle };
+  }
   const grant = { sandboxed: true, readOnly: unheld };
   if (!access.lasting) return { access, action: 'sandboxedCommand', grant };
   const obstacle =

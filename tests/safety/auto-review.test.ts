@@ -79,3 +79,12 @@ onLinux('a nested repository is read-only too', async () => {
   await sh('rm -rf vendor');
   expect(readFileSync(join(folder, 'vendor/lib/.git/HEAD'), 'utf8')).toBe('head');
 });
+
+test('a folder with more repositories than the sandbox can guard asks', async () => {
+  const files = Object.fromEntries(Array.from({ length: 501 }, (_, index) => [`${index}/.git`, '']));
+  const { result, events } = await (await reviewed({ files })).sh('true');
+  expect([result.status, events.find(({ approval }) => approval).approval.reason]).toEqual([
+    'blocked',
+    expect.stringContaining('over 500'),
+  ]);
+});
