@@ -35,6 +35,9 @@ export type DelegateEvent =
   | ({ type: 'delegate.accepted'; id: string; turn: number; remaining: number } & Listed)
   | { type: 'delegate.discarded'; id: string };
 
+export const isAbout = (id: string, event: ThreadEvent): boolean =>
+  event.type.startsWith('delegate.') && 'id' in event && event.id === id;
+
 export const taskLine = (task: string): string => oneLine(task, 120);
 
 export function applyToDelegates(delegates: Delegate[], event: ThreadEvent): Delegate[] {

@@ -55,6 +55,8 @@ export const requestSchemas = {
   /** What one turn changed, or what a delegate offers, and that nobody has undone or accepted. */
   'turn.diff': z.object({ thread: text, turn: z.number() }),
   'delegate.diff': z.object({ thread: text, delegate: text }),
+  /** A delegate's latest ending, and its events since. A new `seq`, the thread's, makes the page ask again. */
+  'delegate.review': z.object({ thread: text, delegate: text, seq: z.number() }),
   /** What `/undo` with these arguments would do. */
   'undo.preview': z.object({ thread: text, args: text }),
   commands: z.object({ folder: text }),
@@ -110,6 +112,7 @@ export interface Replies {
   answer: null;
   'turn.diff': FileDiff[];
   'delegate.diff': FileDiff[];
+  'delegate.review': ThreadEvent[];
   'undo.preview': Restoration & { pinnedArgs: string };
   commands: CommandInfo[];
   connect: Connection;

@@ -1,5 +1,8 @@
 import type { ComponentType } from 'react';
 import type { EventOf, ThreadEvent } from '../../lib/events.ts';
+import { DelegateEnded } from '../delegates/review.tsx';
+import { Diff, Restored } from './changes.tsx';
+import { DelegateAccepted, DelegateConflict } from './delegates.tsx';
 import { FlockOutcome, FlockPlan, FlockReview, FlockStage } from './flock.tsx';
 import { Audit, Checklist, CheckRan, GoalStatus, GoalTurn } from './goal.tsx';
 import { CommandEcho, Compacted, Note, Notice, Retry, TurnEnded, UserMessage } from './messages.tsx';
@@ -23,5 +26,10 @@ export const CARDS: Cards = {
   'goal.status': GoalStatus,
   'check.ran': CheckRan,
   audit: Audit,
+  diff: Diff,
+  restored: Restored,
+  'delegate.ended': DelegateEnded,
+  'delegate.conflict': DelegateConflict,
+  'delegate.accepted': DelegateAccepted,
   checklist: Checklist,
 };

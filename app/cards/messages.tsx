@@ -7,6 +7,7 @@ import { Line } from '../ui/line.tsx';
 import { Output } from '../ui/output.tsx';
 import { Remark } from '../ui/remark.tsx';
 import { STATUSES } from '../ui/status.ts';
+import { Changes } from './changes.tsx';
 import { OfferCard } from './offer.tsx';
 
 /** Longer prompts, such as a pasted log, scroll in a box of their own. */
@@ -94,6 +95,15 @@ export function Retry({ event }: { event: EventOf<'retry'> }) {
 }
 
 export function TurnEnded({ event }: { event: EventOf<'turn.ended'> }) {
+  return (
+    <>
+      {event.changes && <Changes name="changed" {...event} changes={event.changes} />}
+      <EarlyEnd event={event} />
+    </>
+  );
+}
+
+function EarlyEnd({ event }: { event: EventOf<'turn.ended'> }) {
   if (event.status === 'complete') return null;
   const { mark, tone, words } = STATUSES[event.status];
   return (

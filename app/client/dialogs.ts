@@ -16,6 +16,8 @@ export type OpenDialog =
   | { type: 'palette' | 'search' | 'folder' | 'model' | 'mode' | 'shortcuts' }
   | { type: 'file'; place: FilePlace }
   | { type: 'transcript'; agent: string; title: string }
+  | { type: 'undo'; args: string }
+  | { type: 'review'; delegate: string }
   | { type: 'delete'; thread: ThreadSummary };
 
 export const dialog = createStore<OpenDialog | null>(null);

@@ -41,6 +41,8 @@ function perform(action: PageAction) {
       return action.thread ? navigate({ thread: action.thread }) : startNewThread();
     case 'show':
       return action.view === 'threads' ? openDialog({ type: 'search' }) : navigate({ ...route.get(), view: 'usage' });
+    case 'undo':
+      return openDialog(action);
     case 'download': {
       const href = URL.createObjectURL(new Blob([action.text], { type: 'application/octet-stream' }));
       Object.assign(document.createElement('a'), { href, download: action.name }).click();

@@ -1,6 +1,8 @@
 import { lazy } from 'react';
+import { UndoDialog } from '../changes/undo-dialog.tsx';
 import { dialog, type OpenDialog } from '../client/dialogs.ts';
 import { useStore } from '../client/store.ts';
+import { ReviewDialog } from '../delegates/review-dialog.tsx';
 import { AgentTranscript } from '../transcript/transcript.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -34,6 +36,10 @@ function contentOf(open: OpenDialog) {
       return <Shortcuts />;
     case 'delete':
       return <DeleteThread thread={open.thread} />;
+    case 'undo':
+      return <UndoDialog args={open.args} />;
+    case 'review':
+      return <ReviewDialog delegate={open.delegate} />;
     case 'file':
       return (
         <Dialog title={open.place.path} wide>

@@ -8,6 +8,8 @@ import { loadThreads, threadList } from '../client/thread-lists.ts';
 import { showError } from '../client/toasts.ts';
 import { moveBetweenStops } from '../ui/arrow-keys.ts';
 import { Button } from '../ui/button.tsx';
+import { Background } from './background.tsx';
+import { SidebarHeading } from './heading.tsx';
 import { ThreadItem } from './thread-item.tsx';
 
 const ITEM = 'rounded px-2 py-0.5 text-left hover:bg-raised';
@@ -47,6 +49,7 @@ export function Sidebar() {
         <Threads />
         <Elsewhere folder={folder} />
       </div>
+      <Background />
       <div className="flex flex-wrap gap-x-[2ch] border-t border-line px-3 py-1 text-xs/5">
         {['Usage', 'Settings'].map((name) => (
           <a
@@ -69,10 +72,6 @@ export function Sidebar() {
       </div>
     </nav>
   );
-}
-
-export function SidebarHeading({ children }: { children: string }) {
-  return <h2 className="px-2 pt-2 text-xs/5 text-dim uppercase">{children}</h2>;
 }
 
 function Threads() {

@@ -3,6 +3,7 @@ import { describeCall } from '../../lib/describe-call.ts';
 import type { EventOf } from '../../lib/events.ts';
 import { oneLine } from '../../lib/format.ts';
 import type { CallRow } from '../../lib/rows.ts';
+import { UndoWrite } from '../cards/changes.tsx';
 import { currentThread, useSession } from '../client/session.ts';
 import { Code } from '../text/code-block.tsx';
 import { DiffView } from '../ui/diff-view.tsx';
@@ -24,6 +25,7 @@ export function CallLine({ call, result, abandoned }: CallRow) {
         mark={running ? '●' : failed ? '✗' : '⚙'}
         tone={running ? 'accent' : failed ? 'bad' : 'dim'}
         busy={running}
+        actions={result?.diff && <UndoWrite result={result} path={describeCall(call).subject} />}
         detail={running ? <Waiting call={call.id} /> : <span className={failed ? 'text-bad' : ''}>{outcome}</span>}
       >
         <Input call={call} />

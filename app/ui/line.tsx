@@ -15,11 +15,22 @@ interface Props {
   actions?: ReactNode;
   /** What it expands to. Mounted only while it is open. */
   children?: ReactNode;
+  startsOpen?: boolean;
 }
 
 /** One line of a transcript, which expands if it has children. */
-export function Line({ mark, tone = 'dim', busy, name, subject, detail, actions, children }: Props) {
-  const [open, setOpen] = useState(false);
+export function Line({
+  mark,
+  tone = 'dim',
+  busy,
+  name,
+  subject,
+  detail,
+  actions,
+  children,
+  startsOpen = false,
+}: Props) {
+  const [open, setOpen] = useState(startsOpen);
   const layout = 'flex min-w-0 flex-1 items-baseline gap-x-[1ch] text-left';
   const heading = (
     <>

@@ -2,7 +2,7 @@ import { changeLine, describeChanges, type FileDiff, listed, turnOfAccept, witho
 import type { Outcome } from '../../lib/commands.ts';
 import type { MergeConflict } from '../../lib/delegates.ts';
 import { UserError } from '../../lib/errors.ts';
-import { type EventOf, MAIN } from '../../lib/events.ts';
+import { type EventOf, MAIN, type ThreadEvent } from '../../lib/events.ts';
 import { plural } from '../../lib/format.ts';
 import { done } from '../commands/command.ts';
 import type { Core } from '../core.ts';
@@ -32,6 +32,18 @@ export async function diffOfDelegate(
 
 export function latestEnding(core: Core, thread: string, id: string): EventOf<'delegate.ended'> | undefined {
   return core.log.find({ thread, agent: MAIN, types: ['delegate.ended'] }).findLast((event) => event.id === id);
+}
+
+export function reviewEvents(core: Core, thread: string, id: string): ThreadEvent[] {
+  const ending = latestEnding(core, thread, id);
+  if (!ending) return [];
+  const later = core.log.find({
+    thread,
+    agent: MAIN,
+    types: ['delegate.conflict', 'delegate.accepted'],
+    after: ending.seq,
+  });
+  return [ending, ...later.filter((event) => event.id === id)];
 }
 
 export function accept(origin: Origin, id: string, paths: string[] | undefined): Promise<Outcome> {

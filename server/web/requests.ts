@@ -74,6 +74,8 @@ export const handlers: Handlers = {
     (await import('../commands/undo.ts')).diffOfTurn(core, thread, turn),
   'delegate.diff': async ({ thread, delegate }, { core }) =>
     (await import('../delegates/review.ts')).diffOfDelegate(core, thread, delegate),
+  'delegate.review': async ({ thread, delegate }, { core }) =>
+    (await import('../delegates/review.ts')).reviewEvents(core, thread, delegate),
   'undo.preview': async ({ thread, args }, { core }) =>
     (await import('../commands/undo.ts')).previewUndo(core, thread, args),
   async commands({ folder }, { core }) {

@@ -168,7 +168,7 @@ test('a delegate’s approval outlives a restart, and deleting its thread remove
   tab = await app.connect();
   await tab.request('answer', { thread, approval: approval.id, decision: 'once' });
   await tab.request('watch', { thread, agent: 'main' });
-  await tab.event(({ type, status }) => type === 'delegate.ended' && status === 'complete');
+  await tab.event('delegate.ended', ({ status }) => status === 'complete');
   const [file] = await tab.request('delegate.diff', { thread, delegate: approval.agent });
   expect(file.patch).toContain('+ONE');
 

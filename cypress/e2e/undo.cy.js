@@ -1,0 +1,52 @@
+const file = (name) => cy.get('@app').then(({ folder }) => cy.readFile(`${folder}/${name}`));
+const gone = (name) => cy.get('@app').then(({ folder }) => cy.readFile(`${folder}/${name}`).should('not.exist'));
+const confirm = () => cy.contains('dialog button', /^Undo$/).click();
+
+describe('undo', () => {
+  beforeEach(() => {
+    cy.startApp('changes#undo');
+    cy.say('/mode take-the-wheel');
+    cy.get('[data-notice]');
+    cy.say('Tidy the plan');
+    cy.contains('[data-line=changed]', '3 files in turn 1');
+  });
+
+  it('lists the files first, spares a later save, and can be redone', () => {
+    cy.say('/diff');
+    cy.contains('section[aria-label=Diff] [data-diff]', 'Monday: outline');
+    cy.get('@app').then(({ folder }) => cy.writeFile(`${folder}/made.txt`, 'mine now'));
+
+    cy.say('/undo');
+    cy.get('dialog').should('contain', 'old notes.txt').and('contain', 'Conflict: made.txt');
+    file('plan.md').should('contain', 'outline');
+    confirm();
+    cy.contains('[data-restored=undo]', '2 files changed, 1 conflict');
+    file('plan.md').should('contain', 'draft');
+    file('old notes.txt').should('eq', 'keep me\n');
+    file('made.txt').should('eq', 'mine now');
+
+    cy.contains('button', /^redo$/).click();
+    cy.get('[data-restored=redo]');
+    file('plan.md').should('contain', 'outline');
+  });
+
+  it('takes back one file, or goes back to before an earlier turn', () => {
+    cy.say('Add another');
+    cy.contains('[data-line=changed]', 'second.txt in turn 2');
+    cy.contains('[data-line=changed] button', 'turn 1').click();
+    cy.get('[aria-label="Undo old notes.txt"]').click();
+    cy.get('dialog li').should('have.length', 1);
+    confirm();
+    cy.contains('[data-restored]', 'old notes.txt from turn 1');
+    file('old notes.txt').should('eq', 'keep me\n');
+    file('made.txt').should('eq', 'made\n');
+
+    cy.contains('button', 'Go back to before this turn').click();
+    cy.contains('dialog', 'Undo 2 turns?');
+    confirm();
+    cy.contains('[data-restored]', 'Undid 2 turns');
+    gone('made.txt');
+    gone('second.txt');
+    file('plan.md').should('contain', 'draft');
+  });
+});
