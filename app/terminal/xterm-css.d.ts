@@ -1,1 +1,0 @@
-declare module '@xterm/xterm/css/xterm.css';
