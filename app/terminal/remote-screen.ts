@@ -66,6 +66,10 @@ export class RemoteScreen {
     this.term.options.theme = terminalTheme(dark);
   }
 
+  setSpoken(spoken: boolean): void {
+    this.term.options.screenReaderMode = spoken;
+  }
+
   async paste(text: string): Promise<void> {
     await this.#promptDrawn();
     const inert = inertText(text, this.term.modes.bracketedPasteMode);

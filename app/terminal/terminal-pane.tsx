@@ -1,5 +1,6 @@
 import { type Ref, useCallback, useEffect, useImperativeHandle, useRef, useState } from 'react';
 import { request } from '../client/socket.ts';
+import { load, save } from '../client/storage.ts';
 import { showError } from '../client/toasts.ts';
 import { Button } from '../ui/button.tsx';
 import type { RemoteScreen } from './remote-screen.ts';
@@ -32,6 +33,8 @@ function FolderTerminals({ folder, ref, onSendSelection, onShow }: Props) {
   const [selection, setSelection] = useState('');
   // Done once the terminal is loaded and in sight, which may be later than it was asked for.
   const [wish, setWish] = useState<{ id?: number; paste?: string }>();
+  // xterm is much slower while it keeps its text readable aloud, so that is asked for.
+  const [spoken, setSpoken] = useState(() => load('terminal-spoken', false));
   const screen = active && screens[active.id];
 
   useEffect(() => {
@@ -57,6 +60,11 @@ function FolderTerminals({ folder, ref, onSendSelection, onShow }: Props) {
     setScreens((all) => ({ ...all, [id]: ready }));
     return () => setScreens(({ [id]: _, ...others }) => others);
   }, []);
+
+  function toggleSpoken() {
+    setSpoken(!spoken);
+    save('terminal-spoken', !spoken);
+  }
 
   function enter(id: number, paste?: string) {
     choose(id);
@@ -94,13 +102,16 @@ function FolderTerminals({ folder, ref, onSendSelection, onShow }: Props) {
             Send to chat
           </Button>
         )}
+        <Button look="quiet" className="not-focus:sr-only" aria-pressed={spoken} onClick={toggleSpoken}>
+          Screen reader mode
+        </Button>
       </div>
       <div className="relative min-h-0 flex-1">
         {!active && (
           <p className="p-3 text-dim">{problem ?? (terminals ? 'No terminal is open. + opens a shell.' : '')}</p>
         )}
         {terminals?.map(({ id }) => (
-          <TerminalView key={id} id={id} shown={id === active?.id} onReady={register} />
+          <TerminalView key={id} id={id} shown={id === active?.id} spoken={spoken} onReady={register} />
         ))}
       </div>
     </div>

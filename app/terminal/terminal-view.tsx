@@ -6,11 +6,12 @@ import type { RemoteScreen } from './remote-screen.ts';
 interface Props {
   id: number;
   shown: boolean;
+  spoken: boolean;
   /** Called once xterm has loaded. What it returns is called when the view goes away. */
   onReady(id: number, screen: RemoteScreen): () => void;
 }
 
-export function TerminalView({ id, shown, onReady }: Props) {
+export function TerminalView({ id, shown, spoken, onReady }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const [screen, setScreen] = useState<RemoteScreen>();
   const dark = useDark();
@@ -32,6 +33,8 @@ export function TerminalView({ id, shown, onReady }: Props) {
   }, [id]);
 
   useEffect(() => screen && onReady(id, screen), [id, screen, onReady]);
+
+  useEffect(() => screen?.setSpoken(spoken), [screen, spoken]);
 
   useEffect(() => {
     // By the next frame the page's colours have changed too.

@@ -14,6 +14,7 @@ Cypress.Commands.add('startApp', (scenario, options) => {
 
 Cypress.Commands.add('openGate', (name) => cy.task('openGate', name));
 Cypress.Commands.add('modelRequests', () => cy.task('modelRequests'));
+Cypress.Commands.add('waitForRequest', (text) => cy.task('waitForRequest', text));
 Cypress.Commands.add('stopServer', (signal) => cy.task('stopServer', signal));
 Cypress.Commands.add('startServer', () => cy.task('startServer'));
 

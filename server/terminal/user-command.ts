@@ -25,7 +25,7 @@ export async function runUserCommand(command: string, folder: string, origin: ()
       `<command>${inert(command)}</command>`,
       `<output>\n${inert(output.end())}\n</output>`,
     ].join('\n');
-    const label = `${oneLine(command, 80)} ${ending}; the agent will see its output`;
+    const label = `${oneLine(command, 40)} ${ending} · shared with the agent`;
     core.log.append(thread, MAIN, { type: 'note', text, label });
     return { status: 'complete', text };
   });

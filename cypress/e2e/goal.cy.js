@@ -1,0 +1,39 @@
+const transcript = () => cy.get('[role=log]').first();
+
+it('a goal fans out, fails an audit, outlives its page and is proved', () => {
+  cy.startApp('goal');
+  cy.say('/mode auto-review');
+  cy.location('search').should('contain', 'thread=');
+  cy.say('/goal make the test suite pass');
+
+  transcript().should('contain', 'Three tests fail, in three modules.');
+  for (const module of ['money', 'discount', 'period']) transcript().should('contain', `Why the ${module} test fails`);
+  cy.get('section[aria-label=Goal]').should('contain', 'make the test suite pass');
+
+  // The page is closed while all three helpers are at work, and the goal goes on without it.
+  cy.location('href').then((address) => {
+    cy.window().then((page) => {
+      page.location.href = 'about:blank';
+    });
+    cy.get('[role=log]').should('not.exist');
+    cy.openGate('helpers');
+    cy.waitForRequest('special-cases the year 2024');
+    cy.visit(address);
+  });
+
+  // The new page has what it missed, and the first half of a sentence that the model has not finished.
+  transcript().should('contain', 'special-cases the year 2024').and('contain', 'The auditor is right.');
+  transcript().should('not.contain', 'leap-year rule');
+  cy.openGate('sentence');
+  transcript().should('contain', 'The auditor is right. I will use the real leap-year rule.');
+  cy.get('section[aria-label=Proof]').should('contain', 'npm test').and('contain', 'src/period.js');
+
+  cy.modelRequests().then((requests) => {
+    const results = requests.filter(({ role }) => role === 'main').flatMap((request) => request.results);
+    expect(results.filter(({ name }) => name === 'task')).to.have.length(3);
+    expect(results.filter(({ name }) => name === 'bash').map(({ isError }) => isError)).to.eql([true, false, false]);
+  });
+
+  cy.typeInTerminal('git --no-pager diff src/period.js{enter}');
+  cy.terminalShows('+ if (leap && month === 2)');
+});
