@@ -6,12 +6,12 @@ import { currentThread, useSession } from '../client/session.ts';
 import { shortModel } from '../composer/labels.ts';
 import { Line } from '../ui/line.tsx';
 import { useView } from './context.ts';
-import { RECEIPT_LOOKS, ReceiptSummary, ReceiptView } from './receipt.tsx';
+import { lookOf, RECEIPT_LOOKS, ReceiptSummary, ReceiptView } from './receipt.tsx';
 import { AgentTranscript } from './transcript.tsx';
 
 export function HelperLine({ helper, ended }: Pick<HelperRow, 'helper' | 'ended'>) {
   const progress = useView((view) => view.live.helpers[helper.id]);
-  const look = ended ? RECEIPT_LOOKS[ended.receipt.status] : ({ mark: progress ? '●' : '○', tone: 'accent' } as const);
+  const look = ended ? lookOf(ended.receipt) : ({ mark: progress ? '●' : '○', tone: 'accent' } as const);
   return (
     <div data-helper={ended?.receipt.status ?? 'running'}>
       <Line

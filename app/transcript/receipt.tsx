@@ -13,6 +13,10 @@ export const RECEIPT_LOOKS: Record<Receipt['status'], { mark: string; tone: Tone
   failed: { mark: '✗', tone: 'bad' },
 };
 
+/** A tick must not stand beside a flagged answer. */
+export const lookOf = ({ status, flags }: Receipt) =>
+  RECEIPT_LOOKS[status === 'complete' && flags.length > 0 ? 'partial' : status];
+
 /** A receipt in a few words, with whatever is amiss in colour. */
 export function ReceiptSummary({ receipt }: { receipt: Receipt }) {
   const { status, read, readInPart, unread, flags } = receipt;

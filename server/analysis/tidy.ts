@@ -4,6 +4,7 @@ import { filled, type Table, widthOf } from '../documents/tables.ts';
 import type { Options } from './job.ts';
 import { saysTotal, totalsAmong } from './totals.ts';
 
+const MAX_COLUMNS = 2000;
 const NAMED_ROWS = 5;
 /** What a row of units under the header holds. */
 const UNIT = /^(-?|[$€£¥%]|\(\D+\)|\[\D+\])$/;
@@ -69,6 +70,7 @@ function withHeaderAsStated(found: Table, { skip, header }: Options): Table {
 
 function columnNames(header: Row, rows: Row[]): string[] {
   const width = rows.reduce((widest, row) => Math.max(widest, widthOf(row)), widthOf(header));
+  if (width > MAX_COLUMNS) throw new Error(`it has ${width} columns; the limit is ${MAX_COLUMNS}`);
   const taken = new Set<string>();
   return Array.from({ length: width }, (_, index) => {
     const written = header.cells[index]?.replace(/\s+/g, ' ').trim() || `column${index}`;

@@ -27,7 +27,8 @@ export function totalsAmong(rows: Row[]): Set<Row> {
     const isSparse = filled(row) < usual && labelsIn(row) === (isLabelled ? 1 : 0);
     const isNearEnd = index >= rows.length - LAST_ROWS;
     const isSum = () => addsUp(row, between(groupStart, index)) || (isNearEnd && addsUp(row, between(0, index)));
-    if (isLabelled ? isSparse || isSum() : isSparse && isSum()) totals.add(row);
+    const isFormula = row.cells.some((cell) => /^=(SUM|SUBTOTAL)\(/i.test(cell));
+    if (isLabelled ? isSparse || isFormula || isSum() : isSparse && isSum()) totals.add(row);
     // Starting afresh at every candidate keeps the work in proportion to the rows.
     if (totals.has(row) || !isNearEnd) groupStart = index + 1;
   }

@@ -4,6 +4,7 @@ import { UserError } from '../../lib/errors.ts';
 import { assertRegular, causeOf } from '../documents/unreadable.ts';
 import { isCredentialStore, storesInside } from '../safety/secrets.ts';
 import { ripgrep } from './ripgrep.ts';
+import { depthOf } from './split-glob.ts';
 
 /** The files below a folder that a glob takes in, or one file. */
 export interface Scope {
@@ -30,8 +31,10 @@ export function scopeOf({ root, start, glob, withIgnored }: ScopeOptions): Scope
   if (!isDirectory(start)) return { start, isFile: true, args: [], includes: () => true, includesWalked: () => true };
   // ripgrep's --glob would bring ignored files back. A file type does not, but it sees only a file's name.
   const [, folders, name] = glob?.match(/^([^!(){}]*\/)?((?!.*(?:\*\*|\.\.))[\w*?.{},-]+)$/) ?? [];
+  const depth = glob && depthOf(glob);
   const args = [
     ...['--hidden', '--no-require-git', '--glob=!.git'],
+    ...(depth ? [`--max-depth=${depth}`] : []),
     ...(withIgnored ? ['--no-ignore'] : []),
     ...(name ? [`--type-add=wanted:${name}`, '--type=wanted'] : []),
   ];

@@ -75,7 +75,7 @@ test('XLSX, JSON and Parquet are exact too, and can be joined', async () => {
   const { analyze, root } = toolsIn({
     'book.xlsx': xlsx({
       Cover: [['Books'], ['2026']],
-      GL: [['Ledger'], [], ['id', 'amount'], ['01', 0.1], ['02', 0.2]],
+      GL: [['Ledger'], [], ['id', 'amount'], ['01', 0.1], ['02', 0.2], ['Total', { formula: 'SUM(B4:B5)' }]],
     }),
     'b.json': JSON.stringify([{ id: '01', lines: [{ net: 0.1 }, { net: 0.2 }] }]),
   });

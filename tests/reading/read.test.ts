@@ -167,13 +167,13 @@ test('DOCX gives clause numbers, tables and headers, without deleted text', asyn
   const body = [
     ...[clause('Term', 0), clause('Fees', 0), clause('Due monthly', 1)],
     '<w:p><w:r><w:t>Pay </w:t></w:r><w:del><w:r><w:delText>90</w:delText></w:r></w:del><w:ins><w:r><w:t>30</w:t></w:r></w:ins></w:p>',
-    `<w:tbl><w:tr><w:tc>${paragraph('R&D')}</w:tc><w:tc>${paragraph('5')}${paragraph('units')}</w:tc></w:tr></w:tbl>`,
+    `<w:tbl><w:tr><w:tc><w:gridSpan w:val="2"/>${paragraph('R&D')}</w:tc><w:tc>${paragraph('5')}${paragraph('units')}</w:tc></w:tr></w:tbl>`,
   ];
   const numbering = `<w:abstractNum w:abstractNumId="0">${level(0, 'decimal', '%1.')}${level(1, 'lowerLetter', '%1(%2)')}</w:abstractNum>
     <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`;
   const { read } = toolsIn({ 'a.docx': docx(body.join(''), { numbering, header: paragraph('Draft 7') }) });
   expect((await read('a.docx')).text).toBe(
-    '1\t1. Term\n2\t2. Fees\n3\t2(a) Due monthly\n4\tPay 30\n5\tR&D | 5 units\n[header]\n6\tDraft 7',
+    '1\t1. Term\n2\t2. Fees\n3\t2(a) Due monthly\n4\tPay 30\n5\tR&D |  | 5 units\n[header]\n6\tDraft 7',
   );
 });
 

@@ -5,7 +5,8 @@ import { pdf } from '../support/documents.js';
 import { byRole, call, scriptedModel, steps } from '../support/scripted-model.ts';
 
 const FILES = {
-  '.gitignore': 'in/\n',
+  '.gitignore': 'locked.pdf\n',
+  'in/.DS_Store': '',
   'in/a.pdf': pdf([
     ['Invoice A-101 from Acme Tools', 'Total $1,234.50'],
     ['Payment is due within thirty', 'days of delivery.'],

@@ -4,7 +4,7 @@ import { ListNumbers } from './docx-lists.ts';
 import { OfficePackage } from './office.ts';
 
 /** Deleted and moved-away text, earlier formatting, and the second copy of each text box. */
-const SKIPPED = new Set(['del', 'moveFrom', 'pPrChange', 'tabs', 'Fallback']);
+const SKIPPED = new Set(['del', 'moveFrom', 'pPrChange', 'tcPrChange', 'tabs', 'Fallback']);
 const CHARACTERS: Record<string, string> = { tab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' };
 const SIDE_PARTS = ['footnotes', 'endnotes', 'header', 'footer', 'comments'];
 
@@ -39,6 +39,8 @@ function readPart(office: OfficePackage, part: string, numbers: ListNumbers): st
   // Stacks, because text boxes nest paragraphs and cells nest tables.
   const paragraphs: Paragraph[] = [];
   const rows: string[][] = [];
+  /** How many columns each open cell spans. */
+  const spans: number[] = [];
   let skipping = 0;
   let inText = false;
   let note = '';
@@ -61,7 +63,10 @@ function readPart(office: OfficePackage, part: string, numbers: ListNumbers): st
       inText = tag === 't';
       if (tag === 'p') paragraphs.push({ text: '' });
       else if (tag === 'tr') rows.push([]);
-      else if (tag === 'tc') rows.at(-1)?.push('');
+      else if (tag === 'tc') {
+        rows.at(-1)?.push('');
+        spans.push(1);
+      } else if (tag === 'gridSpan') spans.splice(-1, 1, Number(attribute('val')));
       else if (tag === 'pStyle' && paragraph) paragraph.style = attribute('val');
       else if (tag === 'numId' && paragraph) paragraph.list = attribute('val');
       else if (tag === 'ilvl' && paragraph) paragraph.level = Number(attribute('val'));
@@ -77,6 +82,7 @@ function readPart(office: OfficePackage, part: string, numbers: ListNumbers): st
       inText = false;
       if (SKIPPED.has(tag)) skipping--;
       if (skipping > 0) return;
+      if (tag === 'tc') for (let span = spans.pop() ?? 1; span > 1; span--) rows.at(-1)?.push('');
       if (tag === 'tr') emit(joinCells(rows.pop() ?? []));
       const paragraph = tag === 'p' ? paragraphs.pop() : undefined;
       if (!paragraph?.text.trim()) return;

@@ -9,14 +9,15 @@ const PLAIN: Style = { decimalComma: false, spaceGroups: false };
 /** The amounts, dates, IDs and words of a file, however it spells them. */
 export class SourceValues {
   readonly #keys = new Set<string>();
-  readonly #text: string;
+  readonly #currency: string | undefined;
   readonly #lowerCase: string;
   readonly #style: Style;
 
   constructor(lines: string[]) {
-    this.#text = lines.join('\n');
-    this.#lowerCase = this.#text.toLowerCase();
-    this.#style = { ...numberStyleOf(this.#text), dateOrder: dateOrderOf(this.#text) };
+    const text = lines.join('\n');
+    this.#currency = mainCurrency(text);
+    this.#lowerCase = text.toLowerCase();
+    this.#style = { ...numberStyleOf(text), dateOrder: dateOrderOf(text) };
     for (const line of lines) {
       for (const token of tokenize(line, this.#style)) {
         for (const key of this.#readingsOf(token, line)) this.#keys.add(key);
@@ -25,22 +26,17 @@ export class SourceValues {
   }
 
   has(cell: string): boolean {
-    if (NOT_A_VALUE.test(cell) || this.#spells(cell)) return true;
     // Leading zeros are part of an ID, so only the very same digits will do.
-    if (/^0\d+$/.test(cell)) return false;
-    const currency = /^[A-Z]{3}$/.test(cell) && mainCurrency(this.#text);
-    if (currency && sameCurrency(cell, currency)) return true;
+    if (/^0\d+$/.test(cell)) return this.#spells(cell);
+    if (NOT_A_VALUE.test(cell) || (this.#currency && sameCurrency(cell, this.#currency))) return true;
     // The helper may have copied the source's spelling of a number, or written it plainly.
-    return [PLAIN, this.#style].some((style) =>
-      tokenize(cell, style).every(
-        (token) => (token.kind === 'word' && token.stop) || this.#keys.has(keyOf(token, cell)),
-      ),
-    );
+    const isKnown = (token: Token) => (token.kind === 'word' && token.stop) || this.#keys.has(keyOf(token, cell));
+    if ([PLAIN, this.#style].some((style) => tokenize(cell, style).every(isKnown))) return true;
+    return !/^[\d.,]+$/.test(cell) && this.#spells(cell);
   }
 
-  /** Whether the text stands there whole, not as a part of a longer word or ID. Numbers are compared by value. */
+  /** Whether the text stands there whole, not as a part of a longer word or ID. */
   #spells(cell: string): boolean {
-    if (/^[\d.,]*$/.test(cell) && !/^0\d+$/.test(cell)) return false;
     const [text, wanted] = [this.#lowerCase, cell.toLowerCase()];
     for (let at = text.indexOf(wanted); at !== -1; at = text.indexOf(wanted, at + 1)) {
       const before = text.slice(Math.max(0, at - 2), at);
