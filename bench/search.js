@@ -21,9 +21,9 @@ const cases = [
   ['grep', 'needle', ['-n', 'needle'], 20],
   ['grep', 'café', ['-n', 'café'], 20],
   ['glob', '**/*.md', ['--files', '-g', '**/*.md'], 400],
-  ['glob', '**/*.ts', ['--files', '-g', '**/*.ts'], 501],
+  ['glob', '**/module-*7/*.ts', ['--files', '-g', '**/module-*7/*.ts'], 501],
 ];
 for (const [tool, pattern, args, lines] of cases) {
   const ours = async () => assert.equal((await call(tool, { pattern })).split('\n').length, lines);
-  printRatio(`${tool} ${pattern}`, await medians(7, ours, () => ripgrep(args)), 'ripgrep');
+  printRatio(`${tool} ${pattern}`, await medians(11, ours, () => ripgrep(args)), 'ripgrep');
 }

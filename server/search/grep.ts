@@ -53,7 +53,7 @@ const hasRoom = ({ found }: Search) => found.hits.length <= MAX_HITS;
 async function listDocuments({ scope, signal }: Search): Promise<string[]> {
   const anyCase = (extension: string) => extension.replace(/\w/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
   const types = [...parsedExtensions().map((it) => `--type-add=document:*${anyCase(it)}`), '--type=document'];
-  const paths = scope.isFile ? [scope.start] : await listFiles(scope, signal, types);
+  const paths = scope.isFile ? [scope.start] : await listFiles(scope, signal, { only: types });
   return paths.filter((path) => isParsed(kindOf(path))).sort();
 }
 

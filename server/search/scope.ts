@@ -58,7 +58,11 @@ function isDirectory(path: string): boolean {
 }
 
 /** Absolute paths, in no order. Links are not followed, so each is real. `only` are arguments that narrow the walk. */
-export async function listFiles(scope: Scope, signal: AbortSignal, only: string[] = []): Promise<string[]> {
+export async function listFiles(
+  scope: Scope,
+  signal: AbortSignal,
+  { only = [], enough = Infinity }: { only?: string[]; enough?: number } = {},
+): Promise<string[]> {
   const paths: string[] = [];
   const includes = only.length > 0 ? scope.includes : scope.includesWalked;
   await ripgrep({
@@ -74,7 +78,7 @@ export async function listFiles(scope: Scope, signal: AbortSignal, only: string[
     signal,
     onRecords(records) {
       for (const path of records.toString().split('\0')) if (includes(path)) paths.push(path);
-      return true;
+      return paths.length <= enough;
     },
   });
   return paths;

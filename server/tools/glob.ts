@@ -9,6 +9,7 @@ import { judgedPath } from './judged-path.ts';
 import { defineTool } from './tool.ts';
 
 const MAX_LISTED = 500;
+const MAX_COUNTED = 10_000;
 
 const input = z.object({ pattern: z.string().check(z.minLength(1)), path: z.optional(z.string()) });
 
@@ -28,23 +29,15 @@ export const globTool = defineTool({
     const { root } = agent.run.workspace;
     const start = startOf(call, agent);
     if (!existsSync(start)) return { text: `No files: ${shownPath(root, start)} does not exist.`, summary: 'no files' };
-    const paths = await listFiles(scopeOf({ root, start, glob: splitGlob(call.pattern).glob }), agent.signal);
+    const scope = scopeOf({ root, start, glob: splitGlob(call.pattern).glob });
+    const paths = await listFiles(scope, agent.signal, { enough: MAX_COUNTED });
     if (paths.length === 0) return { text: 'No files match.', summary: 'no files' };
-    const listed = firstInOrder(paths, MAX_LISTED).map((path) => shownPath(root, path));
-    if (paths.length > MAX_LISTED) listed.push(`… and ${paths.length - MAX_LISTED} more; narrow the pattern`);
-    return { text: listed.join('\n'), summary: plural(paths.length, 'file') };
+    const listed = paths
+      .sort()
+      .slice(0, MAX_LISTED)
+      .map((path) => shownPath(root, path));
+    const summary = paths.length > MAX_COUNTED ? `over ${MAX_COUNTED} files` : plural(paths.length, 'file');
+    if (paths.length > MAX_LISTED) listed.push(`… only ${MAX_LISTED} of ${summary} are listed; narrow the pattern`);
+    return { text: listed.join('\n'), summary };
   },
 });
-
-/** Sorting 100,000 paths takes as long as finding them; most can be dropped after one comparison. */
-function firstInOrder(paths: string[], count: number): string[] {
-  let kept: string[] = [];
-  let bound: string | undefined;
-  for (const path of paths) {
-    if (bound !== undefined && path > bound) continue;
-    if (kept.push(path) < count * 4) continue;
-    kept = kept.sort().slice(0, count);
-    bound = kept.at(-1);
-  }
-  return kept.sort().slice(0, count);
-}
