@@ -43,8 +43,17 @@ export function scopeOf({ root, start, glob, withIgnored }: ScopeOptions): Scope
   const mayHoldStore = storesInside(start).length > 0 || start === '/' || start.startsWith('/proc');
   const isOpen = (path: string) => !(mayHoldStore && isCredentialStore(path, root));
   const includes = (path: string) => (!pattern || pattern(path.slice(prefixLength))) && isOpen(path);
-  const isExact = name !== undefined && /^(\.\/)?\*\*\/$|^$/.test(folders ?? '');
-  return { start, isFile: false, args, includes, includesWalked: isExact ? isOpen : includes };
+  if (!name) return { start, isFile: false, args, includes, includesWalked: includes };
+
+  // The walk has matched the name, and gives a folder's files together, so each folder need be matched only once.
+  const takesFolder = picomatch(`${folders ?? '**/'}_`, { dot: true });
+  let last = { folder: '', isTaken: false };
+  const includesWalked = (path: string) => {
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    if (folder !== last.folder) last = { folder, isTaken: takesFolder(`${folder.slice(prefixLength)}_`) };
+    return last.isTaken && isOpen(path);
+  };
+  return { start, isFile: false, args, includes, includesWalked };
 }
 
 function isDirectory(path: string): boolean {

@@ -24,6 +24,8 @@ test.each([
   ['src/*', ['src/b.ts']],
   ['src/**/*.{ts,tsx}', ['src/b.ts', 'src/deep/c.tsx']],
   ['{src/deep,.github}/*', ['.github/ci.yml', 'src/deep/c.tsx']],
+  ['**/d*/*', ['src/deep/c.tsx']],
+  ['*/*.ts', ['src/b.ts']],
   ['built/*.ts', ['built/a.ts']],
   ['*.log', ['No files match.']],
   ['gone/*', ['No files: gone does not exist.']],
