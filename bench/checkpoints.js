@@ -6,9 +6,10 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { loadSource } from '../scripts/load-source.js';
 
-const { changeRecorder, undo } = await loadSource(
+const { changeRecorder, copyPlace, makeCopy, undo } = await loadSource(
   'server/safety/checkpoints/recorder.ts',
   'server/safety/checkpoints/undo.ts',
+  'server/delegates/copy.ts',
 );
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'rookery-bench-')));
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -39,7 +40,10 @@ async function measure(fileCount, filesPerDirectory) {
   let turn = 0;
   async function timeCheckpoint() {
     const recorder = changeRecorder({ ...place, turn: ++turn });
-    const ms = await time(() => recorder.coverage());
+    const start = performance.now();
+    // As in Auto Review, which first asks what the checkpoint holds.
+    await recorder.coverage();
+    const ms = await recorder.aroundCommand(() => performance.now() - start);
     await recorder.finish();
     return ms;
   }
@@ -64,6 +68,8 @@ async function measure(fileCount, filesPerDirectory) {
     overheads.push(total - inside);
   }
   show('around each of 50 commands', median(overheads));
+  const copy = copyPlace(place, `copy-${filesPerDirectory}`);
+  show("a delegate's copy", await time(() => makeCopy(place, copy, new AbortController().signal)));
   await recorder.aroundCommand(() => execFileSync('sh', ['-c', 'rm -r p*'], { cwd: folder }));
   show('listing the changes after deleting everything', await time(() => recorder.finish()));
   show('undoing that', await time(() => undo(place)));

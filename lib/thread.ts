@@ -90,6 +90,8 @@ function changesFrom(thread: Thread, event: ThreadEvent): Partial<Thread> | unde
       return thread.turn ? undefined : titled(event.text);
     case 'flock.started':
       return titled(event.task);
+    case 'delegate.started':
+      return titled(event.task);
     case 'goal.started':
       return titled(event.objective);
     case 'goal.status':

@@ -24,7 +24,7 @@ export class DelegateWorkspace implements Workspace {
     this.original = { home: drive.core.home, folder: drive.folder };
     this.copy = copyPlace(this.original, drive.lane);
     this.root = hasCopy(this.copy) ? this.copy.folder : drive.folder;
-    this.recorder = changeRecorder({ ...this.copy, ...WORK });
+    this.recorder = changeRecorder({ ...this.copy, ...WORK, signal: drive.signal });
   }
 
   async prepare(agent: Agent) {

@@ -46,14 +46,17 @@ export function endingOf(error: unknown): Ending {
 }
 
 /** The user's folder. A turn that only reads never loads the checkpoints. */
-function turnWorkspace({ core, thread, folder }: Drive, turn: number): Workspace & Pick<ChangeRecorder, 'finish'> {
+function turnWorkspace(
+  { core, thread, folder, signal }: Drive,
+  turn: number,
+): Workspace & Pick<ChangeRecorder, 'finish'> {
   const warn = (text: string) => core.log.append(thread, MAIN, { type: 'notice', level: 'warning', text });
   const onOtherWriters = (others: string[]) =>
     warn(`Another thread is writing in this folder too (${others.join(', ')}). Undo keeps their changes apart.`);
   let opened: Promise<ChangeRecorder> | undefined;
   const recorder = () => {
     opened ??= import('../safety/checkpoints/recorder.ts').then(({ changeRecorder }) =>
-      changeRecorder({ home: core.home, folder, thread, turn, onRefusal: warn, onOtherWriters }),
+      changeRecorder({ home: core.home, folder, thread, turn, signal, onRefusal: warn, onOtherWriters }),
     );
     return opened;
   };

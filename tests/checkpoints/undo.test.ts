@@ -83,6 +83,18 @@ test('a turn lists its changes, and its diff applies', async () => {
   expect(treeOf(folder)).toEqual(before);
 });
 
+test('a stop ends a long checkpoint before the command runs, and the next turn completes it', async () => {
+  const { place, begin, turn, shell, folder } = workspace();
+  await shell('head -c 20000000 /dev/urandom > data; cp data twin');
+  const stopped = begin({ signal: AbortSignal.abort(new Error('Stopped')) });
+  await expect(stopped.run('rm data')).rejects.toThrow('Stopped');
+  expect(await stopped.finish()).toEqual([]);
+  await turn('rm data');
+  await undo(place);
+  await shell('cmp data twin');
+  expect(readdirSync(folder)).toEqual(['data', 'twin']);
+});
+
 describe('ownership', () => {
   test.each([0, 1, 3])('a save between commands is not the turn’s, after %i of them', async (count) => {
     const { place, begin, save, read } = workspace(FILES);

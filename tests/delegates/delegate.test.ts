@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -77,6 +78,16 @@ test.each(['take-the-wheel', 'auto-review'])(
     expect(receipt).toMatchObject({ read: ['list.txt'], flags: [] });
   },
 );
+
+test('a command that names the user’s folder in a roundabout way is stopped by the sandbox', async () => {
+  const { run, folder, model } = await setUp(
+    steps(() => bash(`git log --format=%s; echo x > "${folder.slice(0, -1)}""${folder.at(-1)}/list.txt"`), 'Done.'),
+  );
+  execSync('git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -qm first', { cwd: folder });
+  await run('/delegate try', '--mode', 'auto-review');
+  expect(model.requests.at(-1).results[0]).toMatchObject({ isError: true, text: expect.stringContaining('first') });
+  expect(read(folder)).toBe(FILES['list.txt']);
+});
 
 test('a conflict blocks the accept and changes nothing; sent back, the work is redone on the user’s version', async () => {
   const { run, folder, model } = await setUp(

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { formatPatch, OMIT_HEADERS, structuredPatch } from 'diff';
 import type { FileDiff } from '../../../lib/changes.ts';
-import { ancestorsOf } from './disk.ts';
+import { isCredentialStore } from '../secrets.ts';
+import { absolute, ancestorsOf } from './disk.ts';
 import { withStore } from './ownership.ts';
 import { hasStore, type Place, type Store } from './store.ts';
 import {
@@ -17,7 +18,10 @@ import {
 } from './versions.ts';
 
 const MAX_CHUNKS_TO_COMPARE = 4;
-const MAX_EDITS = 2000;
+// Finding the shortest diff is quadratic in its length, so only a few files get the long search.
+const QUICK_EDITS = 200;
+const MAX_EDITS = 3000;
+const LONG_SEARCHES = 8;
 const DEFAULT_PATCH_BYTES = 1_000_000;
 
 export interface DiffOptions {
@@ -77,6 +81,7 @@ export async function compareSteps(store: Store, rows: PathStep[], options: Diff
   const standing = rows.filter((row) => !row.undone);
   const parents = new Set(standing.flatMap((row) => ancestorsOf(row.path)));
   let room = options.patchBytes ?? DEFAULT_PATCH_BYTES;
+  const effort = { longSearches: LONG_SEARCHES };
   const files: FileDiff[] = [];
   for (const [path, changes] of byPath(standing)) {
     const steps = joinSteps(changes).filter((step) => !isNoise(step));
@@ -90,8 +95,13 @@ export async function compareSteps(store: Store, rows: PathStep[], options: Diff
 
     const file: FileDiff = { path: onlyDirectory ? `${path}/` : path, status, added: 0, removed: 0, patch: '' };
     for (const step of steps) {
-      const { added, removed, body } = compare(store, step);
-      const text = options.hide?.(path) ? 'Content hidden: it may hold secrets.\n' : room > 0 ? body() : undefined;
+      const { added, removed, body } = compare(store, step, effort);
+      const text =
+        options.hide?.(path) || isCredentialStore(absolute(store.folder, path), store.folder)
+          ? 'Content hidden: it may hold secrets.\n'
+          : room > 0
+            ? body()
+            : undefined;
       const fits = text !== undefined && text.length <= room;
       if (fits) room -= text.length;
       file.added += added;
@@ -121,7 +131,11 @@ function modeChange({ before, after }: Step): string {
   return was === is ? '' : `Changed from ${was} to ${is}.\n`;
 }
 
-function compare(store: Store, { before, after }: Step): { added: number; removed: number; body(): string } {
+function compare(
+  store: Store,
+  { before, after }: Step,
+  effort: { longSearches: number },
+): { added: number; removed: number; body(): string } {
   const note = (text: string) => ({ added: 0, removed: 0, body: () => `${text}\n` });
   const gap = gapKindOf(before) ?? gapKindOf(after);
   if (gap) return note(`Not compared: ${GAP_REASONS[gap]}.`);
@@ -134,8 +148,10 @@ function compare(store: Store, { before, after }: Step): { added: number; remove
 
   const encoding = sides.every((bytes) => isUtf8(bytes)) ? 'utf8' : 'latin1';
   const [oldText = '', newText = ''] = sides.map((bytes) => bytes.toString(encoding));
-  const patch =
-    oldText && newText && structuredPatch('', '', oldText, newText, '', '', { context: 3, maxEditLength: MAX_EDITS });
+  if (!oldText || !newText) return wholeFile(oldText, newText);
+  const search = (maxEditLength: number) =>
+    structuredPatch('', '', oldText, newText, '', '', { context: 3, maxEditLength });
+  const patch = search(QUICK_EDITS) ?? (effort.longSearches-- > 0 ? search(MAX_EDITS) : undefined);
   if (!patch) return wholeFile(oldText, newText);
   const lines = patch.hunks.flatMap((hunk) => hunk.lines);
   const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;

@@ -12,6 +12,8 @@ export interface RecorderOptions extends Place {
   thread: string;
   /** Any number that rises from one turn of the thread to the next. */
   turn: number;
+  /** Stops a checkpoint that is under way. What has been changed is always recorded to the end. */
+  signal?: AbortSignal;
   /** Called once, before the first command, when the folder is too large to checkpoint. */
   onRefusal?(reason: string): void;
   /** Called once, before the first change, with the other threads that are writing in the folder. */
@@ -41,7 +43,7 @@ export class ChangeRecorder {
         await settleCrashes(store);
         await tracker.beforeCommand();
         return this.currentCoverage(store, tracker);
-      }),
+      }, this.options.signal),
     );
   }
 
@@ -72,7 +74,7 @@ export class ChangeRecorder {
           coverage,
           claim: coverage.refusal ? undefined : store.tables.addClaim(turnId, null, since, store.holder),
         };
-      });
+      }, this.options.signal);
       if (claim === undefined) return action(coverage);
       const startedAt = Date.now();
       const run = () => action(coverage);
@@ -147,14 +149,10 @@ async function holdClaim<T>(store: Store, claim: number, action: () => T | Promi
     return await action();
   } finally {
     clearInterval(heartbeat);
-    await store
-      .exclusive(async () => {
-        await collect();
-        store.tables.removeClaim(claim);
-      })
-      .catch(async (error) => {
-        await store.exclusive(() => store.tables.removeClaim(claim));
-        throw error;
-      });
+    // If this fails, as on a full disk, the claim stays and is settled like a crash's once there is room.
+    await store.exclusive(async () => {
+      await collect();
+      store.tables.removeClaim(claim);
+    });
   }
 }

@@ -44,6 +44,7 @@ export class Store {
   private presence: { holder: string; leave(): void } | undefined;
   private users = 0;
   private queue: Promise<unknown> = Promise.resolve();
+  private signal: AbortSignal | undefined;
   private sliceStart = 0;
   private uncommittedBytes = 0;
 
@@ -99,11 +100,12 @@ export class Store {
     return this.opened;
   }
 
-  /** Runs `work` while no other thread or process uses the store, and commits what it wrote. */
-  exclusive<T>(work: () => T | Promise<T>): Promise<T> {
+  /** Runs `work` while no other thread or process uses the store, and commits what it wrote. `signal` ends it early. */
+  exclusive<T>(work: () => T | Promise<T>, signal?: AbortSignal): Promise<T> {
     const result = this.queue.then(async () => {
-      while (!this.lock.tryTake()) await setTimeout(LOCK_RETRY_MS);
+      while (!this.lock.tryTake()) await setTimeout(LOCK_RETRY_MS, undefined, { signal });
       try {
+        this.signal = signal;
         this.sliceStart = performance.now();
         this.tables.begin();
         const value = await work();
@@ -126,6 +128,7 @@ export class Store {
   async pause() {
     if (this.uncommittedBytes > COMMIT_EVERY_BYTES) this.commitSoFar();
     await setImmediate();
+    this.signal?.throwIfAborted();
     this.sliceStart = performance.now();
   }
 

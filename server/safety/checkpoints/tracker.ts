@@ -16,6 +16,8 @@ export class Tracker {
   private watcher: Watcher | undefined;
   private scans = 0;
   private nextScanAt = 0;
+  /** Until then, the scan that has just ended is as fresh as another would be by its own end. */
+  private freshUntil = 0;
   /** When the turn's commands ran, for those that no full scan has followed yet. */
   private unscanned: { from: number; to: number }[] = [];
 
@@ -27,17 +29,20 @@ export class Tracker {
   /** Takes the checkpoint, or brings it up to date. Gives the time before which changes may have gone unseen. */
   async beforeCommand(): Promise<number> {
     if (this.scans === 0 && !this.store.tables.fact('fits')) this.refusal ??= await survey(this.store);
-    if (this.refusal) return 0;
+    if (this.refusal || performance.now() < this.freshUntil) return 0;
     // Setting up watches costs more than a scan, so a turn with a single command does without.
     if (this.scans >= 2) this.watcher ??= new Watcher(this.store.folder);
+    const start = performance.now();
     const { scanned, refusal } = await this.catchUp();
     this.refusal = refusal;
+    if (scanned) this.freshUntil = performance.now() + (performance.now() - start) / 4;
     return scanned ? 0 : Date.now();
   }
 
   async afterCommand(startedAt: number) {
+    this.freshUntil = 0;
     const { scanned } = await this.catchUp();
-    if (!scanned) this.unscanned.push({ from: startedAt - CLOCK_TICK_MS, to: Date.now() });
+    if (!scanned) this.unscanned.push({ from: startedAt - CLOCK_TICK_MS, to: Date.now() + 1 });
   }
 
   /** Looks at one file, which needs no checkpoint of the rest. */
