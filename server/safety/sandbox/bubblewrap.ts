@@ -31,13 +31,15 @@ export const bubblewrap: Sandbox = {
 };
 
 function mountsOf(confinement: Confinement, searched: string[]): Mount[] {
-  const { root, readOnly, hidden, handouts, scratch, network } = confinement;
+  const { root, folder = root, readOnly, hidden, handouts, scratch, network } = confinement;
   const bind =
     (option: string) =>
     (path: string): Mount => [option, path, path];
 
   // The folder, the user's home or a toolchain may itself be under /tmp. What surrounds it stays, read-only.
-  const tops = [root, real(homedir()) ?? '', ...searched].flatMap((path) => /^\/tmp\/[^/]+/.exec(path)?.[0] ?? []);
+  const tops = [root, folder, real(homedir()) ?? '', ...searched].flatMap(
+    (path) => /^\/tmp\/[^/]+/.exec(path)?.[0] ?? [],
+  );
   const resolver = network ? [real('/etc/resolv.conf') ?? ''].filter(isReplaced) : [];
   const restored = [...new Set([...tops, ...resolver, '/run/current-system'])].filter(
     (path) => path !== root && existsSync(path),

@@ -6,6 +6,8 @@ import type { Launch } from '../commands/spawn.ts';
 export interface Confinement {
   /** Writable. */
   root: string;
+  /** The user's folder. When `root` is a copy of it, this stays readable, because the copy borrows its Git history. */
+  folder?: string;
   /** Below `root`. */
   readOnly: string[];
   /** Neither readable nor writable: the credential stores. */

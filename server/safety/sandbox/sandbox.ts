@@ -48,7 +48,7 @@ async function probe(): Promise<string | undefined> {
 /** `unheld` is what the checkpoint cannot hold, when the caller knows that already. */
 export async function confine(launch: Launch, run: Pick<Run, 'folder' | 'workspace'>, unheld?: string[]) {
   const readOnly = unheld ?? (await run.workspace.coverage()).unheld;
-  return wrap(launch, confinementOf(run.workspace.root, readOnly, hasNetwork(run.folder)));
+  return wrap(launch, { ...confinementOf(run.workspace.root, readOnly, hasNetwork(run.folder)), folder: run.folder });
 }
 
 function confinementOf(root: string, unheld: string[], network: boolean): Confinement {
