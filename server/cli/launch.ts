@@ -25,7 +25,8 @@ main(process.argv.slice(2)).then((code) => {
 /** A cache holds the functions that have run, so each way of starting has its own. */
 function purposeOf([first, task]: string[]): string {
   if (first === 'run') return task?.startsWith('/') && !task.startsWith('/goal ') ? 'command' : 'task';
-  return first === 'verify' || first === 'threads' ? first : 'other';
+  if (first === 'verify' || first === 'threads') return first;
+  return first && /^(doctor|help|-h|--help|--version)$/.test(first) ? 'other' : 'serve';
 }
 
 function saveCache() {

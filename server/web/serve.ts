@@ -5,6 +5,7 @@ import { rookeryHome } from '../paths.ts';
 import { openFolder } from '../threads/folders.ts';
 import { openBrowser } from './browser.ts';
 import { hasToken, isOwnRequest } from './guard.ts';
+import { runUntilSignalled } from './lifetime.ts';
 import { listenOnLoopback } from './listen.ts';
 import { recordPort, runningPort } from './running.ts';
 import { site } from './site.ts';
@@ -12,15 +13,13 @@ import type { Sockets } from './sockets.ts';
 import { issueTicket } from './tickets.ts';
 import { loadToken } from './token.ts';
 
-const SHUTDOWN_MS = 5000;
-
 export interface ServeOptions {
   folder: string;
   port: number;
   open: boolean;
 }
 
-/** Serves until a signal comes, or hands over to the server that already runs on this home. */
+/** Resolves once it serves, or has handed over to the server that already runs on this home. */
 export async function serve({ folder: given, port: wanted, open }: ServeOptions): Promise<void> {
   const home = rookeryHome();
   const core = openCore(home, 'the Rookery server');
@@ -50,31 +49,17 @@ export async function serve({ folder: given, port: wanted, open }: ServeOptions)
     (await sockets).accept(request, stream, head);
   }
 
-  const signalled = nextSignal();
   const pages = site(token);
   const port = await listenOnLoopback(wanted, () => createServer(pages).on('upgrade', upgrade));
   recordPort(home, port);
+  runUntilSignalled(async () => {
+    (await sockets)?.close();
+    await core.close();
+  });
   if (wanted && port !== wanted) console.log(`Port ${wanted} is in use, so Rookery took ${port}.`);
   present(port, `Rookery is serving ${folder}. Ctrl-C stops it.`);
-
-  await signalled;
-  (await sockets)?.close();
-  await core.close();
-  process.exit();
 }
 
 function refuse(stream: Duplex, status: string) {
   stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () => stream.destroy());
-}
-
-/** npm passes on the Ctrl-C that the terminal has sent already, so a second signal must not cut the shutdown short. */
-function nextSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-      process.on(signal, () => {
-        setTimeout(() => process.exit(1), SHUTDOWN_MS);
-        resolve();
-      });
-    }
-  });
 }

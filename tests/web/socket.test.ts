@@ -179,3 +179,22 @@ test('a tab that stops reading is cut off, and the others stream on', async () =
   await closed.finally(() => clearInterval(pings));
   expect(await tab.request('hello')).toMatchObject({ folder: app.folder });
 });
+
+test('after Stop in the middle of a reply, a tab that stayed and a new one show the same', async () => {
+  const app = await servedApp({ respond: () => ({ text: STORY, chunkLength: 9, silentAfter: 5 }) });
+  const tab = await app.connect();
+  const thread = await tab.send('a story');
+  await tab.waitFor(() => viewOf(tab).live.text);
+  await tab.request('stop', { thread });
+  expect(await tab.event('turn.ended')).toMatchObject({ status: 'interrupted' });
+  expect(viewOf(tab).live.text).toBe('');
+  expect(viewOf(await watching(app, thread))).toEqual(viewOf(tab));
+});
+
+test('a server that is on no terminal, as under nohup, outlives a hang-up', async () => {
+  const app = await servedApp();
+  app.server.kill('SIGHUP');
+  const tab = await app.connect();
+  await tab.send('still there?');
+  expect(await tab.event('turn.ended')).toMatchObject({ status: 'complete' });
+});
