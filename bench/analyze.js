@@ -3,7 +3,7 @@ import assert from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { medians, printRatio, readingTools } from './support/reading.js';
+import { fastest, printRatio, readingTools } from './support/reading.js';
 
 const { root, call } = await readingTools();
 const rows = ['id,date,vendor,amount'];
@@ -28,14 +28,14 @@ async function direct(name, options = '') {
 }
 
 writeFileSync(join(root, 'clean.csv'), clean);
-console.log(`first query, with DuckDB's start: ${(await medians(1, ours('clean.csv')))[0].toFixed(0)} ms`);
-printRatio('clean', await medians(9, ours('clean.csv'), () => direct('clean.csv')), 'DuckDB');
+console.log(`first query, with DuckDB's start: ${(await fastest(1, ours('clean.csv')))[0].toFixed(0)} ms`);
+printRatio('clean', await fastest(9, ours('clean.csv'), () => direct('clean.csv')), 'DuckDB');
 
 writeFileSync(join(root, 'european.csv'), clean.replaceAll(',', ';').replaceAll('.', ','));
 const directEuropean = () => direct('european.csv', `, decimal_separator=','`);
-printRatio('semicolons, decimal commas', await medians(9, ours('european.csv'), directEuropean), 'DuckDB');
+printRatio('semicolons, decimal commas', await fastest(9, ours('european.csv'), directEuropean), 'DuckDB');
 
 writeFileSync(join(root, 'total.csv'), `${clean}Total,,,${total}\n`);
-console.log(`with a total row: ${(await medians(1, ours('total.csv')))[0].toFixed(0)} ms`);
+console.log(`with a total row: ${(await fastest(1, ours('total.csv')))[0].toFixed(0)} ms`);
 writeFileSync(join(root, 'odd.csv'), clean.replace('INV-500000,', 'INV-X,2026-01-01,Vendor 1,0.000\nINV-500000,'));
-console.log(`with a value that the sample did not foresee: ${(await medians(1, ours('odd.csv')))[0].toFixed(0)} ms`);
+console.log(`with a value that the sample did not foresee: ${(await fastest(1, ours('odd.csv')))[0].toFixed(0)} ms`);

@@ -4,13 +4,13 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { pdf, xlsx } from '../tests/support/documents.js';
-import { medians, readingTools } from './support/reading.js';
+import { fastest, readingTools } from './support/reading.js';
 
 const { root, call } = await readingTools();
 const line = `${'x'.repeat(63)}\n`;
 
 writeFileSync(join(root, 'small.txt'), line.repeat(64));
-const [small] = await medians(200, () => call('read', { path: 'small.txt' }));
+const [small] = await fastest(200, () => call('read', { path: 'small.txt' }));
 const overhead =
   JSON.stringify(await call('read', { path: 'small.txt' })).length / JSON.stringify(line.repeat(64)).length;
 console.log(`4 KB file: ${small.toFixed(3)} ms; line numbers make it ${overhead.toFixed(3)}x the bytes`);
@@ -19,7 +19,7 @@ async function report(label, input, expected) {
   const delay = monitorEventLoopDelay({ resolution: 1 });
   const before = process.resourceUsage().maxRSS;
   delay.enable();
-  const [time] = await medians(1, async () => assert.match(await call('read', input), expected));
+  const [time] = await fastest(1, async () => assert.match(await call('read', input), expected));
   delay.disable();
   const grown = (process.resourceUsage().maxRSS - before) / 1024;
   console.log(

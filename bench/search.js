@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
-import { medians, printRatio, readingTools } from './support/reading.js';
+import { fastest, printRatio, readingTools } from './support/reading.js';
 
 const { root, call } = await readingTools();
 for (let file = 0; file < 100_000; file++) {
@@ -25,5 +25,5 @@ const cases = [
 ];
 for (const [tool, pattern, args, lines] of cases) {
   const ours = async () => assert.equal((await call(tool, { pattern })).split('\n').length, lines);
-  printRatio(`${tool} ${pattern}`, await medians(11, ours, () => ripgrep(args)), 'ripgrep');
+  printRatio(`${tool} ${pattern}`, await fastest(15, ours, () => ripgrep(args)), 'ripgrep');
 }

@@ -27,8 +27,8 @@ export async function readingTools() {
   return { root, call };
 }
 
-/** The median milliseconds of each task, taking turns so that a busy moment costs them alike. */
-export async function medians(runs, ...tasks) {
+/** Each task’s best time in milliseconds, which a busy machine disturbs least. They take turns. */
+export async function fastest(runs, ...tasks) {
   const times = tasks.map(() => []);
   for (let run = 0; run < runs; run++) {
     for (const [index, task] of tasks.entries()) {
@@ -37,7 +37,7 @@ export async function medians(runs, ...tasks) {
       times[index].push(performance.now() - start);
     }
   }
-  return times.map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
+  return times.map((all) => Math.min(...all));
 }
 
 export function printRatio(label, [ours, theirs], other) {
