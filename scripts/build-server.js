@@ -13,7 +13,6 @@ const external = [
   '@vscode/ripgrep',
   '@xterm/*',
   'https-proxy-agent',
-  'iconv-lite',
   'node-pty',
   'sharp',
 ];
