@@ -6,3 +6,10 @@ export function plainOutput(text: string): string {
   const lines = text.replace(ESCAPE_SEQUENCE, '').trimEnd().split(/\r?\n/);
   return lines.map((line) => line.slice(line.lastIndexOf('\r') + 1)).join('\n');
 }
+
+/** Control characters, and those that have no width or reorder their neighbours. */
+const HIDDEN = /[^\P{Cc}\n\t]|[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]/gu;
+
+/** Spells out what would make a command or a change look like another. */
+export const revealHidden = (text: string): string =>
+  text.replace(HIDDEN, (character) => `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`);

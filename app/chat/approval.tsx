@@ -2,6 +2,7 @@ import { type FormEvent, type KeyboardEvent, useEffect, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import type { Answer, Approval } from '../../lib/approvals.ts';
 import { MAIN } from '../../lib/events.ts';
+import { revealHidden } from '../../lib/plain-output.ts';
 import { focusComposer } from '../client/panes.ts';
 import { currentThread, useThread } from '../client/session.ts';
 import { request } from '../client/socket.ts';
@@ -11,6 +12,8 @@ import { Code } from '../text/code-block.tsx';
 import { Button } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { DiffView } from '../ui/diff-view.tsx';
+
+const LINES_IN_SIGHT = 8;
 
 /** The approval whose refusal is being given a note. */
 const denying = createStore<string | null>(null);
@@ -37,6 +40,7 @@ export function ApprovalCard() {
   const [approval] = approvals;
   const noting = useStore(denying) === approval?.id;
   if (!approval) return null;
+  const lines = approval.command?.split('\n').length ?? 0;
 
   function onKeyDown(event: KeyboardEvent) {
     const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
@@ -62,16 +66,17 @@ export function ApprovalCard() {
       <Card
         label="Approval"
         tone="warn"
-        title={`${approval.agent === MAIN ? '' : `${approval.asker} asks: `}${approval.title}`}
+        title={revealHidden(approval.agent === MAIN ? approval.title : `${approval.asker} asks: ${approval.title}`)}
         actions={noting ? <DenyNote approval={approval} /> : choices}
       >
         {approval.reason && <p className="text-dim">{approval.reason}</p>}
         {approval.command && (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
-          <div tabIndex={0} className="max-h-[30vh] overflow-auto rounded border border-line bg-page px-2 py-1">
-            <Code code={approval.command} language="bash" />
+          <div tabIndex={0} className="max-h-44 overflow-auto rounded border border-line bg-page px-2 py-1">
+            <Code code={revealHidden(approval.command)} language="bash" />
           </div>
         )}
+        {lines > LINES_IN_SIGHT && <p className="text-warn">The command has {lines} lines. Scroll to see all of it.</p>}
         {approval.diff && <DiffView diff={approval.diff} />}
       </Card>
     </div>

@@ -25,7 +25,8 @@ export function StatusLine() {
       </Button>
       <Button look="quiet" onClick={() => openDialog({ type: 'model' })}>
         <span className="sr-only">Model: </span>
-        {shortModel(model)} · agents: {shortModel(agents)}
+        {shortModel(model)}
+        <span className={agents === 'auto' ? '@max-xl:hidden' : ''}> · agents: {shortModel(agents)}</span>
       </Button>
       <EffortBar />
       {persona && <span>persona: {persona}</span>}
@@ -66,7 +67,7 @@ function EffortBar() {
           <span className={`block h-2.5 w-1.5 rounded-[1px] ${index <= level ? 'bg-accent' : 'bg-line'}`} />
         </span>
       ))}
-      <span className="ml-[1ch]">{effort}</span>
+      <span className="ml-[1ch] @max-xl:hidden">{effort}</span>
     </div>
   );
 }

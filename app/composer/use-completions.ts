@@ -23,7 +23,12 @@ export function useCompletions(text: string, caret: number): { completions: Comp
   if (command !== undefined) return { completions: commandsFor(commands.value ?? [], command), loading: false };
   const completions = (files.value?.paths ?? []).map((path) => {
     const before = text.slice(0, caret - (query ?? '').length) + (/\s/.test(path) ? `"${path}" ` : `${path} `);
-    return { label: path, text: before + text.slice(caret).replace(/^ /, ''), caret: before.length };
+    return {
+      label: path,
+      text: before + text.slice(caret).replace(/^ /, ''),
+      caret: before.length,
+      sends: path === query,
+    };
   });
   return { completions, loading: files.loading };
 }

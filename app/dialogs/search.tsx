@@ -3,7 +3,7 @@ import { formatDuration } from '../../lib/format.ts';
 import type { ThreadSummary } from '../../lib/thread.ts';
 import { closingFirst } from '../client/dialogs.ts';
 import { navigate } from '../client/navigation.ts';
-import { tilde } from '../client/session.ts';
+import { currentFolder } from '../client/session.ts';
 import { threadList } from '../client/thread-lists.ts';
 import { useRequest } from '../client/use-request.ts';
 import { titleOf } from '../sidebar/thread-item.tsx';
@@ -23,9 +23,9 @@ export function Search() {
   const { value, error, loading } = useRequest('threads.search', query.trim() ? { query } : null, PAUSE_MS);
   const found = value?.hits.map(
     ({ thread, seq, excerpt }): Option => ({
-      group: `${titleOf(thread)} · ${tilde(thread.folder)}`,
-      label: excerpt,
-      hint: ageOf(thread),
+      label: titleOf(thread),
+      detail: excerpt,
+      hint: thread.folder === currentFolder() ? ageOf(thread) : `in ${thread.folder.split('/').at(-1)}`,
       choose: closingFirst(() => navigate({ thread: thread.id, at: String(seq) })),
     }),
   );

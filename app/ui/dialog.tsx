@@ -17,7 +17,7 @@ export function Dialog({ title, wide, children }: Props) {
     shown?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
     return () => shown?.close();
   }, []);
-  const size = wide ? 'mt-[5vh] h-[90vh] w-[130ch]' : 'mt-[12vh] max-h-[76vh] w-[84ch]';
+  const size = wide ? 'mt-[5vh] max-h-[90vh] min-h-40 w-[130ch]' : 'mt-[12vh] max-h-[76vh] w-[84ch]';
   return (
     <dialog
       ref={element}

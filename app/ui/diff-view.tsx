@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'react';
 import { type DiffFile, type DiffLine, diffLines } from '../../lib/diff-lines.ts';
 import { plural } from '../../lib/format.ts';
+import { revealHidden } from '../../lib/plain-output.ts';
 import { languageOf, useHighlight } from '../text/use-highlight.tsx';
 import { Button } from './button.tsx';
 
@@ -30,7 +31,7 @@ export function DiffView({ diff }: { diff: string }) {
 function FileDiff({ file, named }: { file: DiffFile; named: boolean }) {
   const [limit, setLimit] = useState(LINES_AT_ONCE);
   const lines = file.lines.slice(0, limit);
-  const code = useHighlight(lines.map((line) => line.text).join('\n'), languageOf(file.path));
+  const code = useHighlight(revealHidden(lines.map((line) => line.text).join('\n')), languageOf(file.path));
   return (
     <div>
       {named && <div className="px-2 font-bold">{file.path}</div>}

@@ -25,6 +25,7 @@ export function OptionList({ id, label, options, active }: Props) {
   useEffect(() => {
     document.getElementById(optionId(id, active))?.scrollIntoView({ block: 'nearest' });
   }, [id, active]);
+  const column = options.reduce((most, { label, detail }) => Math.max(most, detail ? label.length : 0), 0);
   return (
     <div id={id} role="listbox" aria-label={label} tabIndex={0} className="min-h-0 overflow-y-auto py-1">
       {options.map((option, index) => (
@@ -45,7 +46,10 @@ export function OptionList({ id, label, options, active }: Props) {
             className="flex cursor-pointer scroll-mt-8 gap-[2ch] px-3 py-0.5 hover:bg-panel aria-selected:bg-raised"
           >
             {option.group && <span className="sr-only">{option.group}: </span>}
-            <span className={`max-w-[75%] min-w-[14ch] shrink-0 truncate ${option.checked ? 'text-accent' : ''}`}>
+            <span
+              style={option.detail ? { width: `min(${column + 2}ch, 40%)`, flexShrink: 0 } : undefined}
+              className={`truncate ${option.checked ? 'text-accent' : ''}`}
+            >
               {option.label}
               {option.checked && ' ✓'}
             </span>

@@ -1,0 +1,79 @@
+// Three whole jobs with no pointer: every key goes to whatever has the focus.
+import { approval, chooseMode, conversation, dialog, idle, press, ready } from '../support/page.js';
+
+/** Goes into the conversation, and up to the last thing that says `text`. */
+function reach(text) {
+  press('{alt}k');
+  const climb = (left) =>
+    cy.focused().then(([element]) => {
+      if (element.textContent.includes(text)) return;
+      expect(left, `steps left to reach "${text}"`).to.be.greaterThan(0);
+      press('{upArrow}');
+      climb(left - 1);
+    });
+  climb(20);
+}
+
+describe('by keyboard alone', () => {
+  it('mends a bug', () => {
+    cy.startApp('jobs#bug');
+    ready();
+    press('A cent goes missing in @money.js');
+    cy.get('[role=option][aria-selected=true]').should('contain', 'src/money.js');
+    press('{enter}when pricing{enter}');
+    approval().should('contain', 'Math.round');
+    press('1');
+    approval().should('contain', 'node --test');
+    press('1');
+    conversation().should('contain', 'The test now passes');
+    idle();
+
+    reach('src/money.js:3');
+    press('{enter}');
+    cy.get('[data-marked]').should('contain', 'Math.round');
+    press('{esc}');
+    reach('to terminal');
+    press('{enter}');
+    cy.terminalShows('$ node --test');
+    press('{enter}');
+    cy.terminalShows('fail 0');
+  });
+
+  it('reconciles invoices', () => {
+    cy.startApp('jobs#invoices');
+    ready();
+    press('Reconcile the invoices against the ledger{enter}');
+    conversation().contains('tr', 'INV-104').should('contain', '232.45').and('contain', '223.45');
+    idle();
+
+    reach('invoices/104.pdf:4');
+    press('{enter}');
+    cy.get('[data-marked]').should('contain', 'Total due: $232.45');
+    press('{esc}');
+    reach('1 unread');
+    press('{enter}');
+    cy.get('[data-receipt]').should('contain', 'invoices/107.pdf').and('contain', 'locked');
+  });
+
+  it('writes a sourced memo', () => {
+    cy.startApp('jobs#memo');
+    chooseMode('auto review');
+    press('Write a memo on the lease, citing the files{enter}');
+    conversation().should('contain', 'I wrote memo.md');
+    idle();
+    press('/verify --file memo.md{enter}');
+    conversation().should('contain', '2 verified').and('contain', '1 not found');
+
+    reach('quote.md');
+    press('{enter}');
+    dialog().find('mark').should('contain', '$3,950');
+    press('{esc}');
+    reach('mend');
+    press('{enter}');
+    conversation().should('contain', 'It now agrees');
+    idle();
+    press('{alt}j');
+    press('/verify --file memo.md{enter}');
+    conversation().should('contain', '3 verified');
+  });
+});
