@@ -24,7 +24,7 @@ export function Pane({ name, children }: { name: keyof typeof PANES; children: R
 
   function onKeyDown({ key }: KeyboardEvent) {
     const move = KEY_MOVES[key];
-    if (move) resize(width + move * grows);
+    if (move) resize(preferences.get()[setting] + move * grows);
   }
 
   return (

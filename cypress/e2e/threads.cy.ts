@@ -1,4 +1,4 @@
-import { composer, conversation, dialog, fromPalette, idle, press, ready, sidebar } from '../support/page.js';
+import { composer, conversation, dialog, fromPalette, idle, press, ready, sidebar } from '../support/page.ts';
 
 function converse(text) {
   ready();
@@ -14,7 +14,9 @@ describe('threads and folders', () => {
 
   it('gives each thread an address, and keeps the token out of it', () => {
     converse('Alpha');
-    cy.location('href').should('match', /\/\?thread=[\w-]+$/).as('alpha', { type: 'static' });
+    cy.location('href')
+      .should('match', /\/\?thread=[\w-]+$/)
+      .as('alpha', { type: 'static' });
     converse('Beta');
     press('{alt}{downArrow}');
     conversation().should('contain', 'You said: Alpha').and('not.contain', 'Beta');
@@ -62,14 +64,18 @@ describe('threads and folders', () => {
     press('/no/such/place{enter}');
     dialog().contains('[role=status]', '/no/such');
     cy.get('@app').then(({ folder }) => press(`{selectAll}${folder}/sr{enter}`));
-    cy.focused().invoke('val').should('match', /\/src\/$/);
+    cy.focused()
+      .invoke('val')
+      .should('match', /\/src\/$/);
     press('{enter}');
     sidebar().should('contain', 'Folder: src').and('contain', 'None yet.');
     cy.terminalShows('$');
     cy.typeInTerminal('ls{enter}');
     cy.terminalShows('long.js');
     sidebar().contains('Folder: src').click();
-    dialog().contains('[role=option]', /project$/).click();
+    dialog()
+      .contains('[role=option]', /project$/)
+      .click();
     sidebar().should('contain', 'Alpha');
   });
 
@@ -84,7 +90,10 @@ describe('threads and folders', () => {
       cy.spy(window.URL, 'createObjectURL').as('download');
     });
     cy.say('/export');
-    cy.get('@download').its('firstCall.args.0').invoke('text').should('contain', 'You said: From outside');
+    cy.get('@download')
+      .its('firstCall.args.0')
+      .then((blob) => blob.text())
+      .should('contain', 'You said: From outside');
   });
 });
 
@@ -160,7 +169,9 @@ describe('the rest of the page', () => {
     press('{leftArrow}{leftArrow}');
     press('{alt}b');
     cy.reload();
-    cy.get('[data-pane=terminal]').invoke('outerWidth').should('be.closeTo', 0.36 * 1400, 1);
+    cy.get('[data-pane=terminal]')
+      .invoke('outerWidth')
+      .should('be.closeTo', 0.36 * 1400, 1);
     sidebar().should('not.be.visible');
   });
 });

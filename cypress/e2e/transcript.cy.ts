@@ -1,4 +1,4 @@
-import { approval, composer, conversation, dialog, idle, line, press, ready } from '../support/page.js';
+import { approval, composer, conversation, dialog, idle, line, press, ready } from '../support/page.ts';
 
 describe('the transcript', () => {
   it('shows Markdown, thinking, and calls that expand to their whole output', () => {
@@ -138,7 +138,10 @@ describe('approvals', () => {
     cy.startApp('page#askingHelper');
     cy.say('Go');
     approval().contains('Allow once').click();
-    approval().should('contain', 'outside.txt').invoke('text').should('match', /Tidy up.* asks/);
+    approval()
+      .should('contain', 'outside.txt')
+      .invoke('text')
+      .should('match', /Tidy up.* asks/);
     cy.get('[data-helper=running]').should('contain', 'waiting for you');
   });
 
@@ -153,6 +156,9 @@ describe('approvals', () => {
     cy.contains('label', 'Notify me').click().find('input').should('be.checked');
     press('{esc}');
     cy.say('Write a file');
-    cy.get('@notification').should('be.calledOnce').its('firstCall.args.1.body').should('eq', 'Write a file: waiting for you');
+    cy.get('@notification')
+      .should('be.calledOnce')
+      .its('firstCall.args.1.body')
+      .should('eq', 'Write a file: waiting for you');
   });
 });

@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import { approval, conversation, dialog, fromPalette, goalBar, press, ready } from '../support/page.js';
+import { approval, conversation, dialog, fromPalette, goalBar, press, ready } from '../support/page.ts';
 
 /** Nothing serious by axe, and nothing wider than the window. */
 function inspect() {
@@ -7,7 +7,9 @@ function inspect() {
     if (!window.axe) window.eval(axe.source);
     const { violations } = await window.axe.run({ resultTypes: ['violations'] });
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    const described = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    const described = serious.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+    );
     expect(described.join('\n')).to.equal('');
     for (const box of window.document.querySelectorAll('body > div, main, [role=log]')) {
       expect(box.scrollWidth, `width of ${box.tagName}`).to.be.at.most(box.clientWidth);
@@ -23,7 +25,9 @@ for (const [theme, width] of [
     function start(scenario) {
       cy.viewport(width, 800);
       // axe is put into the page with eval, which the page's own policy forbids.
-      cy.intercept('GET', '/', (request) => request.continue(({ headers }) => delete headers['content-security-policy']));
+      cy.intercept('GET', '/', (request) =>
+        request.continue(({ headers }) => delete headers['content-security-policy']),
+      );
       cy.startApp(scenario);
       ready();
       fromPalette(`${theme} theme`);

@@ -1,4 +1,4 @@
-import { chooseMode, composer, conversation, dialog, idle, line, press, ready } from '../support/page.js';
+import { chooseMode, composer, conversation, dialog, idle, line, press, ready } from '../support/page.ts';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const completions = () => cy.get('[role=listbox][aria-label=Completions]');
@@ -60,10 +60,15 @@ describe('the composer', () => {
   it('takes a pasted picture and a dropped file', () => {
     cy.window().then((window) => {
       const clipboardData = new window.DataTransfer();
-      clipboardData.items.add(new window.File([Cypress.Buffer.from(PIXEL, 'base64')], 'dot.png', { type: 'image/png' }));
+      clipboardData.items.add(
+        new window.File([Cypress.Buffer.from(PIXEL, 'base64')], 'dot.png', { type: 'image/png' }),
+      );
       composer().trigger('paste', { clipboardData });
     });
-    const dropped = ['kept.csv', 'unwanted.csv'].map((fileName) => ({ fileName, contents: Cypress.Buffer.from('a,b') }));
+    const dropped = ['kept.csv', 'unwanted.csv'].map((fileName) => ({
+      fileName,
+      contents: Cypress.Buffer.from('a,b'),
+    }));
     cy.get('main').selectFile(dropped, { action: 'drag-drop' });
     cy.get('[aria-label="Remove unwanted.csv"]').click();
     cy.say('What are these?');
