@@ -15,7 +15,7 @@ const SCHEMA = `
     since REAL NOT NULL, aliveAt REAL NOT NULL);
   CREATE TABLE IF NOT EXISTS changes (
     id INTEGER PRIMARY KEY, turnId INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE, path TEXT NOT NULL,
-    before TEXT, after TEXT, inPlace INTEGER NOT NULL, undo INTEGER, undone INTEGER NOT NULL DEFAULT 0);
+    before TEXT, after TEXT, links INTEGER NOT NULL, undo INTEGER, undone INTEGER NOT NULL DEFAULT 0);
   CREATE INDEX IF NOT EXISTS changes_by_turn ON changes (turnId, path);
   CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value REAL NOT NULL) WITHOUT ROWID;
 `;
@@ -53,7 +53,8 @@ export interface ChangeRow {
   path: string;
   before: string | null;
   after: string | null;
-  inPlace: 0 | 1;
+  /** How many names the file had, if it was written in place; otherwise 0. */
+  links: number;
   /** The undo that dealt with this change, whether or not it could take it back. The highest is redone first. */
   undo: number | null;
   undone: 0 | 1;
@@ -134,9 +135,9 @@ export function openCheckpointTables(file: string) {
         turnId,
         path,
       ),
-    addChange(turnId: number, path: string, before: string | null, after: string | null, inPlace: boolean) {
-      const sql = 'INSERT INTO changes (turnId, path, before, after, inPlace) VALUES (?, ?, ?, ?, ?)';
-      run(sql, turnId, path, before, after, Number(inPlace));
+    addChange(turnId: number, path: string, before: string | null, after: string | null, links: number) {
+      const sql = 'INSERT INTO changes (turnId, path, before, after, links) VALUES (?, ?, ?, ?, ?)';
+      run(sql, turnId, path, before, after, links);
     },
     removeChange: (id: number) => run('DELETE FROM changes WHERE id = ?', id),
     markChange: (id: number, undo: number | null, undone: boolean) =>
@@ -146,7 +147,7 @@ export function openCheckpointTables(file: string) {
     /** Oldest first. */
     changesOf: (thread: string, fromTurn = 0, toTurn = Number.MAX_SAFE_INTEGER) =>
       all<ChangeRow>(
-        `SELECT changes.id, turn, path, before, after, inPlace, undo, undone FROM turns
+        `SELECT changes.id, turn, path, before, after, links, undo, undone FROM turns
           JOIN changes ON turnId = turns.id WHERE thread = ? AND turn BETWEEN ? AND ? ORDER BY changes.id`,
         thread,
         fromTurn,

@@ -60,7 +60,7 @@ export async function yieldConflicts(original: Place, copy: Place, hide: DiffOpt
       path,
       from: inCopy.get(path) ?? null,
       to: present.get(path) ?? null,
-      inPlace: false,
+      links: 0,
     }));
     for (const { to } of moves) await carry(store, source, to);
     const failures = await applyMoves(source, moves);
@@ -111,7 +111,7 @@ async function plan(source: Store, store: Store, steps: PathStep[]) {
     const from = present.get(path) ?? null;
     const result = await mergeVersions(source, store, step, from);
     if ('reason' in result) conflicts.push({ path, ...result });
-    else if (result.to !== from) moves.set(path, { path, from, to: result.to, inPlace: false });
+    else if (result.to !== from) moves.set(path, { path, from, to: result.to, links: 0 });
     if (store.needsPause) await store.pause();
   }
   for (const { path, to } of [...moves.values()]) {
@@ -122,7 +122,7 @@ async function plan(source: Store, store: Store, steps: PathStep[]) {
         conflicts.push({ path, reason: `${parent} is no longer a directory` });
         break;
       }
-      moves.set(parent, { path: parent, from: null, to: versions.makeVersion('directory', 0o755), inPlace: false });
+      moves.set(parent, { path: parent, from: null, to: versions.makeVersion('directory', 0o755), links: 0 });
     }
   }
   return { moves: [...moves.values()], conflicts, present };

@@ -59,6 +59,25 @@ test.each(['chmod 755 .', 'rm -r "$PWD"'])('the folder itself comes back after %
   expect([statSync(folder).mode, treeOf(folder)]).toEqual(before);
 });
 
+test('a write to a file with two names changes both, and undo keeps them linked', async () => {
+  const { place, begin, shell, save, read } = workspace({ a: 'old' });
+  await shell('ln a b');
+  const turn = begin();
+  await turn.write('a', 'new');
+  expect(paths(await turn.finish())).toEqual(['a', 'b']);
+  await undo(place);
+  expect(read('b')).toBe('old');
+  save('a', 'still linked');
+  expect(read('b')).toBe('still linked');
+});
+
+test('undo does not write through a link that was made after the change', async () => {
+  const { place, turn, read } = workspace({ a: 'x', b: 'y' });
+  await turn('printf y > a; ln -f a b');
+  await undo(place);
+  expect(read('a') + read('b')).toBe('xy');
+});
+
 test('a turn that only reads stores nothing', async () => {
   const { place, begin } = workspace(FILES);
   expect(await begin().finish()).toEqual([]);

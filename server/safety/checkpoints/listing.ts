@@ -3,8 +3,8 @@ import type { ListingRow } from '../../../db/checkpoints.ts';
 import type { Version } from './versions.ts';
 
 /** Enough of a file's metadata to know, without reading it, that it has not changed. */
-export type Stamp = [changed: number, modified: number, size: number, inode: number];
-const STAMP_LENGTH = 4;
+export type Stamp = [changed: number, modified: number, size: number, inode: number, links: number];
+const STAMP_LENGTH = 5;
 
 export interface Entry {
   version: string;
@@ -14,8 +14,8 @@ export interface Entry {
 // A directory's times follow its entries, which have a listing of their own.
 export const stampOf = (stats: Stats): Stamp =>
   stats.isDirectory()
-    ? [stats.mode, stats.birthtimeMs, -1, stats.ino]
-    : [stats.ctimeMs, stats.mtimeMs, stats.size, stats.ino];
+    ? [stats.mode, stats.birthtimeMs, -1, stats.ino, 0]
+    : [stats.ctimeMs, stats.mtimeMs, stats.size, stats.ino, stats.nlink];
 
 /** A directory as last seen. It is stored packed, since a scan mostly finds that nothing has changed. */
 export class Listing {
@@ -32,15 +32,7 @@ export class Listing {
   }
 
   matches(index: number, stats: Stats): boolean {
-    const stamp = stampOf(stats);
-    const at = index * STAMP_LENGTH;
-    const { stamps } = this;
-    return (
-      stamp[0] === stamps[at] &&
-      stamp[1] === stamps[at + 1] &&
-      stamp[2] === stamps[at + 2] &&
-      stamp[3] === stamps[at + 3]
-    );
+    return stampOf(stats).every((value, field) => value === this.stamps[index * STAMP_LENGTH + field]);
   }
 
   version(index: number): Version {

@@ -29,10 +29,10 @@ export const versionsOnDisk = (store: Store, paths: Iterable<string>) =>
 
 /** A write names its file, so it outranks a command. Among overlapping commands, the one begun last is likeliest. */
 function claimOn(change: Change, claims: Term[]): Claim | undefined {
-  const { path, at, inPlace, covered } = change;
+  const { path, at, links, covered } = change;
   const possible = claims.filter((claim) => {
     if (at === undefined) return true;
-    if (inPlace && at < claim.since - CLOCK_TICK_MS) return false;
+    if (links > 0 && at < claim.since - CLOCK_TICK_MS) return false;
     return at <= claim.until;
   });
   const write = possible.find((claim) => claim.path === path || claim.path?.startsWith(`${path}/`));
@@ -48,7 +48,8 @@ function record({ tables }: Store, turnId: number, change: Change) {
   const rebuiltCache = gapKindOf(before) === 'cache' && gapKindOf(change.after) === 'cache';
   const sameRepository = gapKindOf(before) === 'git' && gapKindOf(change.after) === 'git';
   if (before === change.after || rebuiltCache || sameRepository) return;
-  tables.addChange(turnId, change.path, before, change.after, change.inPlace && (!continues || last.inPlace === 1));
+  const links = !continues || last.links === change.links ? change.links : Math.min(last.links, change.links, 1);
+  tables.addChange(turnId, change.path, before, change.after, links);
 }
 
 /** Finishes the records of writes and commands whose process died under them. */

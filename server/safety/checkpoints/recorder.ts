@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type FileChange, withoutPatch } from '../../../lib/changes.ts';
 import { shownPath } from '../../paths.ts';
 import { type Coverage, coverageOf, isInGit } from './coverage.ts';
-import { spellName } from './disk.ts';
+import { spellName, statsOf } from './disk.ts';
 import { HEARTBEAT_MS, settleCrashes } from './ownership.ts';
 import { pruneIfDue } from './prune.ts';
 import { type Place, Store } from './store.ts';
@@ -53,14 +53,18 @@ export class ChangeRecorder {
     const shown = shownPath(folder, resolve(folder, realPath));
     const path = shown.replace(/[^/]+/g, (name) => spellName(Buffer.from(name)));
     if (path === '.' || isInGit(path)) return action();
-    return this.use(async ({ store, turnId, tracker }) => {
-      const claim = await store.exclusive(async () => {
-        await settleCrashes(store);
-        await tracker.look(path);
-        return store.tables.addClaim(turnId, path, 0, store.holder);
+    const write = () =>
+      this.use(async ({ store, turnId, tracker }) => {
+        const claim = await store.exclusive(async () => {
+          await settleCrashes(store);
+          await tracker.look(path);
+          return store.tables.addClaim(turnId, path, 0, store.holder);
+        });
+        return holdClaim(store, claim, action, () => tracker.look(path));
       });
-      return holdClaim(store, claim, action, () => tracker.look(path));
-    });
+    // The file's other names change with it, and only a look at the whole folder finds them.
+    const stats = statsOf(folder, path);
+    return stats?.isFile() && stats.nlink > 1 ? this.aroundCommand(write) : write();
   }
 
   /** Runs an action that may change anything in the folder. */

@@ -11,8 +11,8 @@ export interface Move {
   path: string;
   from: Version;
   to: Version;
-  /** Write into the same file if it has other names, so that they keep sharing it. */
-  inPlace: boolean;
+  /** A file that still has this many names, and more than one, is written in place so that they keep sharing it. */
+  links: number;
   /** Where `to` is now, when it is something that the store does not hold and that was only renamed. */
   source?: string;
 }
@@ -89,13 +89,14 @@ function makeDirectories(folder: string, directories: string[]) {
   }
 }
 
-function writeVersion(store: Store, { path, from, to, inPlace }: Move) {
+function writeVersion(store: Store, { path, from, to, links }: Move) {
   const { folder } = store;
   makeDirectories(folder, ancestorsOf(path));
   const target = onDisk(folder, path);
   const present = statsOf(folder, path);
-  if (present && (from === null || (gapKindOf(from) && !inPlace))) throw new UserError('something else is there now');
-  if (inPlace && present?.isFile() && present.nlink > 1) {
+  if (present && (from === null || (gapKindOf(from) && links === 0)))
+    throw new UserError('something else is there now');
+  if (links > 1 && present?.isFile() && present.nlink === links) {
     fs.writeFileSync(target, bytesOf(store, to));
     fs.chmodSync(target, modeOf(to as string));
     return;

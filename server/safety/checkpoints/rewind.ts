@@ -60,11 +60,11 @@ function route(path: string, changes: ChangeRow[], from: Version, direction: Dir
     direction === 'undo'
       ? changes.toReversed().map((row) => ({ row, start: row.after, end: row.before }))
       : changes.map((row) => ({ row, start: row.before, end: row.after }));
-  const inPlace = changes.every((row) => row.inPlace);
+  const links = changes.reduce((fewest, row) => Math.min(fewest, row.links), Number.POSITIVE_INFINITY);
   const destination = legs.at(-1)?.end ?? null;
   // Already there: put back by hand, or by an attempt that crashed.
   const arrived = from === destination || (isDirectory(from) && isDirectory(destination) && legs[0]?.start === null);
-  if (arrived) return { path, from, to: from, inPlace, rows: changes, blocked: false };
+  if (arrived) return { path, from, to: from, links, rows: changes, blocked: false };
 
   let to = from;
   const rows: ChangeRow[] = [];
@@ -73,7 +73,7 @@ function route(path: string, changes: ChangeRow[], from: Version, direction: Dir
     to = end;
     rows.push(row);
   }
-  return { path, from, to, inPlace, rows, blocked: rows.length < changes.length && !changes.every(isNoise) };
+  return { path, from, to, links, rows, blocked: rows.length < changes.length && !changes.every(isNoise) };
 }
 
 /** What the store does not hold can be renamed back, but is never removed or overwritten: it may be the only copy. */
@@ -88,7 +88,7 @@ function separateUnheld(routes: Route[]): { moves: Route[]; unheld: Route[] } {
     renamed.add(route.path).add(route.source);
   }
   // A file that outgrew the limit is the exception: nothing but the turn's own bytes is lost by restoring it.
-  const outgrew = ({ rows, to }: Route) => hasBytes(to) && rows.every((row) => row.inPlace);
+  const outgrew = ({ rows, to }: Route) => hasBytes(to) && rows.every((row) => row.links > 0);
   const isHeld = (route: Route) => renamed.has(route.path) || outgrew(route) || ![route.from, route.to].some(gapKindOf);
   return { moves: routes.filter(isHeld), unheld: routes.filter((route) => !isHeld(route)) };
 }

@@ -13,8 +13,8 @@ export interface Change {
   after: Version;
   /** The kernel's time of the change; undefined for a deletion. */
   at: number | undefined;
-  /** The same file was written to, rather than replaced. */
-  inPlace: boolean;
+  /** How many names the file had, if it was written in place; 0 if it was replaced. */
+  links: number;
   /** False in a cache or outside the folder, where only single files are ever looked at. */
   covered: boolean;
 }
@@ -144,10 +144,11 @@ export class Scan {
       } else {
         entries.delete(name);
       }
-      if (before === after) continue;
       if (stats?.isFile() && stats.nlink > 1) this.sawHardLink = true;
-      const inPlace = kindOf(before) === 'file' && known?.stamp[3] === stats?.ino;
-      changes.push({ path, before, after, at: stats?.ctimeMs, inPlace, covered });
+      if (before === after) continue;
+      const [, , , inode, names = 0] = known?.stamp ?? [];
+      const links = kindOf(before) === 'file' && inode === stats?.ino ? names : 0;
+      changes.push({ path, before, after, at: stats?.ctimeMs, links, covered });
     }
     // No pause from here on: a listing and the changes that led to it are committed together.
     for (const change of changes) this.report(change);
@@ -160,7 +161,7 @@ export class Scan {
     if (isDirectory(before) && !isDirectory(after)) {
       for (const [name, { version }] of new Listing(tables.listing(path)).entries()) {
         const child = childOf(path, name);
-        this.report({ path: child, before: version, after: null, at: undefined, inPlace: false, covered });
+        this.report({ path: child, before: version, after: null, at: undefined, links: 0, covered });
       }
       tables.removeListing(path);
     }

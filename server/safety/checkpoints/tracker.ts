@@ -94,9 +94,9 @@ export class Tracker {
     return refusal;
   }
 
-  private readonly ownerOfUnreported = ({ at, inPlace, covered }: Change) => {
+  private readonly ownerOfUnreported = ({ at, links, covered }: Change) => {
     const duringCommand = at !== undefined && this.unscanned.some(({ from, to }) => from <= at && at <= to);
-    return inPlace && covered && duringCommand ? this.turnId : undefined;
+    return links > 0 && covered && duringCommand ? this.turnId : undefined;
   };
 
   private newScan(otherwise?: (change: Change) => number | undefined): Scan {
