@@ -38,9 +38,7 @@ async function buildMain() {
     write: false,
     external: [...external, '*.node'],
     alias: { bindings: './scripts/bundle/sqlite-binding.cjs' },
-    inject: ['./scripts/bundle/headers.js'],
-    // The polyfill compares its input with Node's own class, and looking at that is what loads it.
-    define: { ...commonJs.define, 'globalThis.Headers': 'undefined' },
+    inject: ['./server/model/headers.ts'],
     // A script run from a code cache cannot use import().
     supported: { 'dynamic-import': false },
     minifyWhitespace: true,

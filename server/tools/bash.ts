@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { runCommand } from '../safety/run-command.ts';
 import { defineTool } from './tool.ts';
 
 const DEFAULT_TIMEOUT_S = 120;
@@ -19,6 +18,7 @@ export const bash = defineTool({
   access: ({ command, outside_sandbox = false }) => [{ kind: 'command', command, outsideSandbox: outside_sandbox }],
   async run({ command, timeout_s = DEFAULT_TIMEOUT_S }, { agent, grant, output }) {
     const timeoutSeconds = Math.min(timeout_s, MAX_TIMEOUT_S);
+    const { runCommand } = await import('../safety/run-command.ts');
     const result = await runCommand(command, {
       ...grant,
       run: agent.run,

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import { UserError } from '../../lib/errors.ts';
-import { launchOf } from '../safety/run-command.ts';
 import { defineTool } from './tool.ts';
 
 const WAIT_MS = 5000;
@@ -22,6 +21,7 @@ export const job = defineTool({
   },
   async run({ command, id, stop }, { agent: { run, signal }, grant }) {
     const { Job } = await import('../terminal/jobs.ts');
+    const { launchOf } = await import('../safety/run-command.ts');
     const started = command && (await Job.start(command, await launchOf(command, { ...grant, run }), run));
     const found = started || Job.find(run.thread, id);
     if (stop) await found.stop();
