@@ -7,7 +7,9 @@ const { placeholder } = sql;
 const states = (db: Db) => db.select({ state: threads.state }).from(threads);
 
 const selectThread = prepared((db) =>
-  states(db)
+  db
+    .select({ json: sql<string>`${threads.state}` })
+    .from(threads)
     .where(eq(threads.id, placeholder('id')))
     .prepare(),
 );
@@ -21,7 +23,7 @@ const upsertThread = prepared((db) =>
       updatedAt: placeholder('updatedAt'),
       archived: placeholder('archived'),
       active: placeholder('active'),
-      state: placeholder('state'),
+      state: sql`${placeholder('json')}`,
     })
     .onConflictDoUpdate({
       target: threads.id,
@@ -35,12 +37,21 @@ const upsertThread = prepared((db) =>
     .prepare(),
 );
 
-export const findThread = (db: Db, id: string): Thread | undefined => selectThread(db).get({ id })?.state;
+/** A step reads its thread several times, and mostly finds what it last saved. */
+let lastSaved: { json: string; state: Thread } | undefined;
+
+export function findThread(db: Db, id: string): Thread | undefined {
+  const [json] = (selectThread(db).values({ id })[0] ?? []) as [string?];
+  if (json === undefined) return undefined;
+  return json === lastSaved?.json ? lastSaved.state : JSON.parse(json);
+}
 
 export function saveThread(db: Db, state: Thread) {
   const { id, folder, updatedAt } = state;
   const active = Number(isWorking(state) || state.approvals.length > 0);
-  upsertThread(db).run({ id, folder, updatedAt, archived: Number(state.archived), active, state });
+  const json = JSON.stringify(state);
+  upsertThread(db).run({ id, folder, updatedAt, archived: Number(state.archived), active, json });
+  lastSaved = { json, state };
 }
 
 export interface ThreadFilter {

@@ -1,5 +1,6 @@
 import { Agent, type IncomingMessage, request as plainRequest, type RequestOptions } from 'node:http';
 import { getProxyForUrl } from 'proxy-from-env';
+import { beginLull } from './lull.ts';
 
 // Below the idle time-outs of common load balancers, so that a connection is not reused as it closes.
 const KEPT_ALIVE = { keepAlive: true, noDelay: true, timeout: 55_000 };
@@ -28,7 +29,7 @@ export function fetchFor(address: string) {
       const abort = () => outgoing.destroy(new DOMException('The request was aborted.', 'AbortError'));
       if (init.signal?.aborted) abort();
       init.signal?.addEventListener('abort', abort);
-      outgoing.on('error', reject).end(init.body ?? undefined);
+      outgoing.on('error', reject).end(init.body ?? undefined, beginLull);
     });
   };
 }

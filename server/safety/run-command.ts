@@ -4,10 +4,11 @@ import type { Run } from '../threads/run.ts';
 import type { Grant } from '../tools/tool.ts';
 import { killAtExit, killGroup, killTree } from './commands/kill.ts';
 import { Output } from './commands/output.ts';
-import { findProgram, type Launch, spawnWithOutput } from './commands/spawn.ts';
+import { AWAIT_COMMAND, startShell, takeShell } from './commands/shell.ts';
+import { findProgram, type Launch, type Started } from './commands/spawn.ts';
 import { commandEnvironment } from './environment.ts';
 
-/** Linux's limit on one argument, which the command is. */
+/** Linux's limit on one argument, which a job's command is. */
 const MAX_COMMAND_BYTES = 128 * 1024 - 1;
 /** For a filter such as `> >(tee log)` to finish after the shell has. */
 const DRAIN_MS = 150;
@@ -32,9 +33,12 @@ export interface CommandResult {
 
 /** Runs an authorized command in the workspace's root. Nothing that it started in its process group outlives it. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
-  const launch = await launchOf(command, options);
+  refuseUnrunnable(command);
+  const launch = await launchOf(AWAIT_COMMAND, options);
   options.signal.throwIfAborted();
-  const result = await supervise(launch, options);
+  const shell = (options.sandboxed ? startShell : takeShell)(launch, options.run.workspace.root);
+  shell.child.stdin?.end(`${command}\0`);
+  const result = await supervise(shell, options);
   if (!options.sandboxed) return result;
   const { explainRefusal } = await import('./sandbox/refusals.ts');
   return { ...result, output: result.output + explainRefusal(result, options.run.folder) };
@@ -42,10 +46,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
 
 /** The program, arguments and environment that run an authorized command, in the sandbox if its grant says so. */
 export async function launchOf(command: string, options: Grant & Pick<CommandOptions, 'run'>): Promise<Launch> {
-  if (command.includes('\0')) throw new UserError('A command cannot contain a NUL character.');
-  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
-    throw new UserError('The command is longer than 128 KB. Write it to a file, and run that.');
-  }
+  refuseUnrunnable(command);
   const program = findProgram('bash');
   if (!program) throw new UserError('Commands need bash, and it is not installed.');
   const launch = { program, args: ['--norc', '-c', '--', command, 'bash'], env: commandEnvironment() };
@@ -54,9 +55,18 @@ export async function launchOf(command: string, options: Grant & Pick<CommandOpt
   return confine(launch, options.run, options.readOnly);
 }
 
-function supervise(launch: Launch, { run, sandboxed, timeoutSeconds, signal, output: show }: CommandOptions) {
+function refuseUnrunnable(command: string) {
+  if (command.includes('\0')) throw new UserError('A command cannot contain a NUL character.');
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
+    throw new UserError('The command is longer than 128 KB. Write it to a file, and run that.');
+  }
+}
+
+function supervise(
+  { child, streams }: Started,
+  { run, sandboxed, timeoutSeconds, signal, output: show }: CommandOptions,
+) {
   const { root } = run.workspace;
-  const [child, streams] = spawnWithOutput(launch, root);
   const output = new Output(show);
   for (const stream of streams) stream.on('data', (bytes) => output.push(bytes));
 

@@ -71,7 +71,7 @@ export class Job {
   }
 
   async #spawn(launch: Launch, cwd: string, listener: ProgramListener): Promise<Program> {
-    const [child, streams] = spawnWithOutput(launch, cwd);
+    const { child, streams } = spawnWithOutput(launch, cwd);
     await once(child, 'spawn');
     const pid = child.pid as number;
     const forget = killAtExit(pid);

@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { beginLull } from '../../server/model/lull.ts';
 import { keepSecret } from '../../server/safety/redact.ts';
 import { runCommand } from '../../server/safety/run-command.ts';
 import { tempFolder } from '../support/folders.ts';
@@ -70,6 +72,32 @@ test('a key is hidden even when it is printed in pieces', async () => {
   const kept = readFileSync(/is in (\S+)\]/.exec(output)[1], 'utf8');
   expect([output, kept]).toEqual(Array(2).fill(expect.stringMatching(/^\[redacted\]\n1\n.*made$/s)));
   expect(live).not.toContain('made-up');
+});
+
+test('a command reaches bash byte for byte, and is not among its arguments', async () => {
+  const text = ' \\n\t$HOME `a` "b" é😀\n\x01';
+  const { output } = await sh(`  printf %s '${text}' | base64; echo "$0 $#"; ps -o args= -p $$ | grep -c base64`);
+  expect(output).toBe(`${Buffer.from(text).toString('base64')}\nbash 0\n0`);
+});
+
+test('a shell started while the model thinks runs one command, in the folder as it is by then', async () => {
+  const folder = join(tempFolder(), 'work');
+  mkdirSync(folder);
+  const afterLull = async (command, meanwhile = () => {}) => {
+    beginLull();
+    meanwhile();
+    return (await sh(command, { run: runIn(folder) })).output;
+  };
+  await afterLull('true');
+  expect(await afterLull('cd /; kept=1; echo first')).toBe('first');
+  expect(await afterLull('echo "$PWD$kept"')).toBe(folder);
+  const replaceFolder = () => {
+    rmSync(folder, { recursive: true });
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'new'), '');
+  };
+  expect(await afterLull('ls', replaceFolder)).toBe('new');
+  expect((await sh('pwd')).output).not.toBe(folder);
 });
 
 test('refuses what cannot be run, in words', async () => {

@@ -12,6 +12,11 @@ export interface Launch {
   env: Environment;
 }
 
+export interface Started {
+  child: ChildProcess;
+  streams: Readable[];
+}
+
 const found = new Map<string, string | undefined>();
 
 /** Only absolute entries of `PATH` count: a relative one would let the folder supply the program. */
@@ -29,11 +34,15 @@ const idlePipes: number[] = [];
  * Starts a program in a session of its own. Node would give it sockets for output, and on Linux `> /dev/stderr` fails
  * on a socket. So there it gets one real pipe for both streams, which also keeps their lines in order.
  */
-export function spawnWithOutput({ program, args, env }: Launch, cwd: string): [ChildProcess, Readable[]] {
+export function spawnWithOutput(
+  { program, args, env }: Launch,
+  cwd: string,
+  stdin: 'ignore' | 'pipe' = 'ignore',
+): Started {
   const options = { cwd, env, detached: true };
   if (process.platform !== 'linux') {
-    const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
-    return [child, [child.stdout, child.stderr]];
+    const child = spawn(program, args, { ...options, stdio: [stdin, 'pipe', 'pipe'] });
+    return { child, streams: [child.stdout, child.stderr].filter((stream) => stream !== null) };
   }
   const pipe = idlePipes.pop() ?? newPipe();
   const reader = openSync(`/proc/self/fd/${pipe}`, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -41,14 +50,14 @@ export function spawnWithOutput({ program, args, env }: Launch, cwd: string): [C
   let child: ChildProcess;
   let output: Socket;
   try {
-    child = spawn(program, args, { ...options, stdio: ['ignore', writer, writer] });
+    child = spawn(program, args, { ...options, stdio: [stdin, writer, writer] });
   } finally {
     closeSync(writer);
     output = new Socket({ fd: reader, writable: false });
     // A pipe that reached its end has no writer left, and can serve the next command.
     output.on('close', () => (output.readableEnded ? idlePipes.push(pipe) : closeSync(pipe)));
   }
-  return [child, [output]];
+  return { child, streams: [output] };
 }
 
 function newPipe(): number {
