@@ -38,6 +38,7 @@ function startSpare() {
     const shell = startShell(wanted.launch, wanted.cwd);
     const lost = () => spare?.shell === shell && dismissSpare();
     shell.child.on('error', lost).on('exit', lost);
+    for (const stream of shell.streams) stream.on('close', lost);
     if (shell.child.pid) spare = { shell, directory, timer: setTimeout(dismissSpare, SPARE_WAITS_MS) };
   } catch {
     // The next command starts its own shell, and reports the fault.
