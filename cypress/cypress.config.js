@@ -13,7 +13,7 @@ module.exports = {
   // Cypress would otherwise remove these from the page's content policy.
   experimentalCspAllowList: ['default-src', 'script-src', 'form-action'],
   e2e: {
-    specPattern: 'e2e/**/*.cy.{js,ts}',
+    specPattern: 'e2e/**/*.cy.js',
     supportFile: 'support/commands.js',
     async setupNodeEvents(on, config) {
       const { appTasks } = await import(join(__dirname, 'support/tasks.mjs'));

@@ -1,4 +1,4 @@
-import { composer, conversation, idle, line, ready, recordSockets } from '../support/page.ts';
+import { composer, conversation, idle, line, ready, recordSockets } from '../support/page.js';
 
 describe('the connection', () => {
   it('shows the same after many reconnects as a page that opens afresh', () => {

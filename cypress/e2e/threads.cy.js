@@ -1,4 +1,4 @@
-import { composer, conversation, dialog, fromPalette, idle, press, ready, sidebar } from '../support/page.ts';
+import { composer, conversation, dialog, fromPalette, idle, press, ready, sidebar } from '../support/page.js';
 
 function converse(text) {
   ready();

@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import { approval, conversation, dialog, fromPalette, goalBar, press, ready } from '../support/page.ts';
+import { approval, conversation, dialog, fromPalette, goalBar, press, ready } from '../support/page.js';
 
 /** Nothing serious by axe, and nothing wider than the window. */
 function inspect() {

@@ -1,4 +1,4 @@
-import { approval, composer, conversation, dialog, idle, line, press, ready } from '../support/page.ts';
+import { approval, composer, conversation, dialog, idle, line, press, ready } from '../support/page.js';
 
 describe('the transcript', () => {
   it('shows Markdown, thinking, and calls that expand to their whole output', () => {

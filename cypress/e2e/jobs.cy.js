@@ -1,5 +1,5 @@
 // Three whole jobs with no pointer: every key goes to whatever has the focus.
-import { approval, chooseMode, conversation, dialog, idle, press, ready } from '../support/page.ts';
+import { approval, chooseMode, conversation, dialog, idle, press, ready } from '../support/page.js';
 
 /** Goes into the conversation, and up to the last thing that says `text`. */
 function reach(text) {

@@ -1,4 +1,4 @@
-import { chooseMode, composer, conversation, dialog, idle, line, press, ready } from '../support/page.ts';
+import { chooseMode, composer, conversation, dialog, idle, line, press, ready } from '../support/page.js';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const completions = () => cy.get('[role=listbox][aria-label=Completions]');

@@ -1,4 +1,4 @@
-import { approval, conversation, goalBar, line } from '../support/page.ts';
+import { approval, conversation, goalBar, line } from '../support/page.js';
 
 describe('the goal bar', () => {
   it('offers Auto Review, then follows the checklist, the audits and the proof', () => {
