@@ -176,7 +176,7 @@ async function applyAsTurn(store: Store, { thread, turn }: { thread: string; tur
   const turnId = tables.startTurn(thread, turn, null);
   tables.endTurn(turnId, Date.now());
   // Recorded first, so that an accept cut short by a crash can be undone as well as tried again.
-  for (const { path, from, to } of moves) tables.addChange(turnId, path, from, to, false);
+  for (const { path, from, to } of moves) tables.addChange(turnId, path, from, to, 0);
   store.commitSoFar();
 
   const failures = await applyMoves(store, moves);
