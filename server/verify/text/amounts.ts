@@ -76,7 +76,7 @@ export function numberStyleOf(text: string): NumberStyle {
 
 /** The value of bare digits, such as `1,234.50`, `1.234,50` or `1'234.5`. */
 export function readDigits(digits: string, decimalComma = false): { value: number; step: number } {
-  const marks = digits.match(/[.,]/g) ?? [];
+  const marks: string[] = digits.match(/[.,]/g) ?? [];
   const mark = marks.at(-1);
   const fraction = mark ? digits.slice(digits.lastIndexOf(mark) + 1) : '';
   const readsTwoWays = marks.length === 1 && /^[1-9]\d{0,2}[.,]\d{3}$/.test(digits);

@@ -85,10 +85,16 @@ export function dateOrderOf(text: string): DateOrder | undefined {
   const dayFirst = dates.some((date) => Number(date[1]) > 12 && Number(date[3]) <= 12);
   const monthFirst = dates.some((date) => Number(date[3]) > 12 && Number(date[1]) <= 12);
   if (dayFirst !== monthFirst) return dayFirst ? 'day-first' : 'month-first';
-  if (dayFirst || dates.length === 0) return undefined;
+  return dayFirst || dates.length === 0 ? undefined : countryOrderOf(text);
+}
+
+/** The order that goes with a text's currency, taxes and addresses. */
+export function countryOrderOf(text: string): DateOrder | undefined {
   const currency = mainCurrency(text);
   if (/\b(?:VAT|GST|ABN)\b/.test(text) || (currency && !['$', 'USD', 'CAD'].includes(currency))) return 'day-first';
-  return /, [A-Z]{2}\b|\bsales tax\b/i.test(text) && currency && currency !== 'CAD' ? 'month-first' : undefined;
+  return currency === 'USD' || (currency === '$' && /, [A-Z]{2}\b(?! [A-Z]\d)|\b[Ss]ales [Tt]ax\b/.test(text))
+    ? 'month-first'
+    : undefined;
 }
 
 export function inOrder(date: WrittenDate, order: DateOrder | undefined): WrittenDate {

@@ -1,0 +1,141 @@
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { CLOSE, fileIn, OPEN, withoutCitations } from './citations.ts';
+import { sentencesOf } from './text/sentences.ts';
+
+export interface Claim {
+  /** As the draft has it, without Markdown's marks. */
+  text: string;
+  /** The text without its citations. */
+  assertion: string;
+  /** In the draft, from 1. */
+  line: number;
+  /** The heading, lead-in or earlier sentence that says what it is about, nearest first. */
+  context: string[];
+  /** The files that it cites, as written but without a line or page. Only these may support it. */
+  cites: string[];
+  /** The draft marks it `[UNSOURCED]`. */
+  unsourced: boolean;
+  /** For a table's row: the names of the columns, which are in `text` too. */
+  columns?: string[];
+}
+
+const PLEASANTRY = new RegExp(
+  `^(?:${[
+    '(?:sure|certainly|of course|absolutely|okay|ok|great|done|hi|hello|dear|thanks|thank you|sorry|good (?:morning|afternoon|question))\\b[^\\d]{0,40}$',
+    '(?:best|kind|warm) (?:regards|wishes)|sincerely|cheers',
+    '(?:please )?(?:let me|feel free|do not hesitate|don.t hesitate)|let.s |(?:i )?hope (?:this|that)|happy to|if you (?:want|need|would|.d|have|like)',
+    'i(?:.ll|.d| will| can| would| am happy|.m happy| apologi[sz]e)\\b',
+    '(?:i(?:.ve| have)? (?:checked|read|reviewed|looked|searched|went|wrote|written|updated|created|saved|added)|(?:here|below)(?:.s| is| are))\\b\\D*$',
+  ].join('|')})`,
+  'i',
+);
+const BOLD_TITLE_DEPTH = 7;
+const REFERS_BACK = /^(?:it|its|they|their|th(?:is|at)|the (?:invoice|bill|total|amount|payment|contract))\b/i;
+
+/** The statements of a Markdown draft: its sentences, bullets and table rows. */
+export function claimsOf(markdown: string): Claim[] {
+  const blank = (text: string) => text.replace(/[^\n]/g, '');
+  const source = markdown.replace(/\r\n?/g, '\n').replace(/^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?=\n|$)/, blank);
+  return [...claimsIn(Lexer.lex(source), 1, [])];
+}
+
+function* claimsIn(blocks: Token[], firstLine: number, outer: string[]): Generator<Claim> {
+  const headings: string[] = [];
+  let leadIn: string[] = [];
+  let line = firstLine;
+  for (const block of blocks as MarkedToken[]) {
+    const context = [...headings.filter(Boolean).reverse(), ...outer];
+    if (block.type === 'heading') {
+      headings.length = block.depth;
+      headings.push(plain(block.tokens));
+      leadIn = [];
+    } else if (block.type === 'blockquote') yield* claimsIn(block.tokens, line, context);
+    else if (block.type === 'table') yield* rowClaims(block, line, [...leadIn, ...context]);
+    else if (block.type === 'list') {
+      let itemLine = line;
+      for (const item of block.items) {
+        yield* claimsIn(item.tokens, itemLine, [...leadIn, ...context]);
+        itemLine += lineBreaks(item.raw);
+      }
+    } else if (block.type === 'paragraph' || block.type === 'text') {
+      const inline = block.tokens ?? [];
+      const text = plain(inline);
+      const isTitle = inline.length === 1 && inline[0]?.type === 'strong' && !/[.!]$|[$€£%]/.test(text);
+      if (isTitle) headings[BOLD_TITLE_DEPTH] = text;
+      else yield* sentenceClaims(text, line, context);
+      leadIn = block.type === 'text' || text.endsWith(':') ? [text] : [];
+    }
+    line += lineBreaks(block.raw);
+  }
+}
+
+function* sentenceClaims(paragraph: string, firstLine: number, context: string[]): Generator<Claim> {
+  let line = firstLine;
+  let earlier: string[] = [];
+  // `Label: value` lines are statements of their own, though Markdown joins them.
+  for (const statement of paragraph.split(/\n(?=\p{Lu}[\p{L} ]{0,24}: )/u)) {
+    for (const sentence of sentencesOf(statement)) {
+      const text = sentence.text.replace(/\s+/g, ' ').trim();
+      const claim = claimFrom(text);
+      if (isClaim(claim.assertion)) {
+        yield {
+          ...claim,
+          line: line + lineBreaks(statement.slice(0, sentence.start)),
+          context: REFERS_BACK.test(text) ? [...earlier, ...context] : context,
+        };
+      }
+      earlier = REFERS_BACK.test(text) ? [text, ...earlier.slice(-2)] : [text];
+    }
+    line += lineBreaks(statement) + 1;
+  }
+}
+
+function* rowClaims({ header, rows }: Tokens.Table, line: number, context: string[]): Generator<Claim> {
+  const columns = header.map((cell) => plain(cell.tokens));
+  for (const [index, row] of rows.entries()) {
+    const cells = row.map((cell, column) => ({ name: columns[column], value: plain(cell.tokens).trim() }));
+    const text = cells
+      .filter(({ name, value }) => /[\p{L}\d]/u.test(value) && !(name === '#' && value === String(index + 1)))
+      .map(({ name, value }) => (name ? `${name}: ${value}` : value))
+      .join('; ');
+    if (text) yield { ...claimFrom(text), line: line + 2 + index, context, columns };
+  }
+}
+
+function isClaim(text: string): boolean {
+  if (/\?\)?$/.test(text) || PLEASANTRY.test(text)) return false;
+  const words = text.match(/[\p{L}\d]+/gu)?.length ?? 0;
+  if (text.endsWith(':')) return /[$€£%]|\d[.,]\d/.test(text);
+  return words >= 3 || (words === 2 && /\d/.test(text));
+}
+
+function plain(inline: Token[]): string {
+  const textOf = (token: MarkedToken): string => {
+    if (token.type === 'br' || (token.type === 'html' && /^<br/i.test(token.raw)))
+      return token.raw.includes('\n') ? '\n' : ' ';
+    if (token.type === 'html' || token.type === 'image' || token.raw.startsWith('~~'))
+      return '\n'.repeat(lineBreaks(token.raw));
+    const file =
+      token.type === 'codespan'
+        ? fileIn(token.text)
+        : token.type === 'link' && fileIn(token.href.replaceAll('%20', ' '));
+    if (file && token.type === 'link' && !fileIn(token.text.replaceAll('`', '')))
+      return `${plain(token.tokens)} (${OPEN}${file}${CLOSE})`;
+    if (file) return OPEN + file + CLOSE;
+    if (token.type === 'del') return token.raw;
+    if ('tokens' in token && token.tokens) return plain(token.tokens);
+    return 'text' in token ? token.text : '';
+  };
+  return (inline as MarkedToken[])
+    .map(textOf)
+    .join('')
+    .replace(/\[\^?\d{1,3}\]/g, '')
+    .replaceAll('&amp;', '&')
+    .replaceAll('&nbsp;', '\u00a0');
+}
+
+function claimFrom(marked: string) {
+  return { text: marked.replaceAll(OPEN, '').replaceAll(CLOSE, ''), ...withoutCitations(marked) };
+}
+
+const lineBreaks = (text: string) => text.split('\n').length - 1;

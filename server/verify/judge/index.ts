@@ -1,0 +1,39 @@
+import type { CheckedClaim } from '../../../lib/verify.ts';
+import type { Claim } from '../claims.ts';
+import { Layout } from '../layout/layout.ts';
+import type { Part } from '../parts.ts';
+import { evidenceOf } from './evidence.ts';
+import { statementOf } from './statement.ts';
+import { decide } from './verdict.ts';
+
+export { type Claim, claimsOf } from '../claims.ts';
+export { type SearchTerm, searchTerms } from './terms.ts';
+
+/** A part of a source that may bear on a claim. Give the same object for every claim, so that it is laid out once. */
+export interface Candidate extends Part {
+  path: string;
+}
+
+export interface Judgement extends Pick<CheckedClaim, 'verdict' | 'reason' | 'evidence'> {
+  /** The paths whose change could change the verdict. */
+  reliedOn: string[];
+}
+
+const layouts = new WeakMap<Candidate, Layout>();
+
+/** The verdict on a claim, given the parts that a search found for it, best first. */
+export function judge(claim: Claim, candidates: Candidate[]): Judgement {
+  const { verdict, reason, basis } = decide(statementOf(claim), candidates.map(layoutOf));
+  const reliedOn = [...new Set(basis.map(({ scope }) => scope.layout.path))];
+  const evidence = basis.flatMap(evidenceOf);
+  if (claim.unsourced && verdict === 'verified') {
+    return { verdict: 'uncertain', reason: 'the draft marks this as unsourced', evidence, reliedOn };
+  }
+  return { verdict, reason, evidence, reliedOn };
+}
+
+function layoutOf(candidate: Candidate): Layout {
+  const layout = layouts.get(candidate) ?? new Layout(candidate.path, candidate);
+  layouts.set(candidate, layout);
+  return layout;
+}

@@ -1,0 +1,48 @@
+import type { Layout } from '../layout/layout.ts';
+import { isContent, tokenize } from '../text/tokens.ts';
+
+const NAME = "(\\p{Lu}[\\p{L}&'’.-]*(?:,? (?:& )?\\p{Lu}[\\p{L}&'’.-]*){0,5})";
+const PARTY =
+  '(Buyer|Seller|Purchaser|Supplier|Vendor|Customer|Client|Provider|Contractor|Consultant|Owner|Landlord|Tenant|Lessor|Lessee|' +
+  'Licensor|Licensee|Lender|Borrower|Employer|Employee|Carrier|Shipper|Insurer|Insured|Distributor|Agent|Subscriber|Company)';
+/** `Acme Ltd (the "Supplier")`, `Acme Ltd, as Supplier` and `Supplier: Acme Ltd`. */
+const DEFINED_AFTER = new RegExp(
+  `${NAME}(?:, [^()]{0,80}?)?(?: \\((?:hereinafter )?(?:the )?["“*]*${PARTY}["”*]*\\)|,? as ${PARTY})`,
+  'gu',
+);
+const DEFINED_BEFORE = new RegExp(`${PARTY}[*]*(?::[*]*| \\|) +${NAME}(?<!${PARTY})`, 'gu');
+const MENTIONS_PARTY = new RegExp(PARTY);
+
+const known = new WeakMap<Layout, Map<string, string[]>>();
+
+/** From each word of a party's name to what a contract calls that party, and back. */
+export function aliasesOf(layout: Layout): Map<string, string[]> {
+  const aliases = known.get(layout) ?? findAliases(layout);
+  known.set(layout, aliases);
+  return aliases;
+}
+
+function findAliases({ units, style }: Layout): Map<string, string[]> {
+  const aliases = new Map<string, string[]>();
+  const keysOf = (text = '') =>
+    tokenize(text, style)
+      .filter(isContent)
+      .map(({ key }) => key);
+  const link = (from: string[], to: string[]) => {
+    for (const key of from) aliases.set(key, [...(aliases.get(key) ?? []), ...to]);
+  };
+  for (const { text } of units) {
+    if (text.length > 600 || !MENTIONS_PARTY.test(text)) continue;
+    const pairs = [
+      ...[...text.matchAll(DEFINED_AFTER)].map((match) => [match[1], match[2] ?? match[3]]),
+      ...[...text.matchAll(DEFINED_BEFORE)].map((match) => [match[2], match[1]]),
+    ];
+    for (const [name, party] of pairs) {
+      // Later words of a name, such as `Packaging`, have meanings of their own.
+      const [names, parties] = [keysOf(name).slice(0, 1), keysOf(party)];
+      link(names, parties);
+      link(parties, names);
+    }
+  }
+  return aliases;
+}

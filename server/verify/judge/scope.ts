@@ -1,0 +1,86 @@
+import type { Layout } from '../layout/layout.ts';
+import type { Unit } from '../layout/units.ts';
+import type { Token } from '../text/tokens.ts';
+import { synonymsOf } from '../text/words.ts';
+import { aliasesOf } from './parties.ts';
+import type { Statement } from './statement.ts';
+
+const RECORDS_TRIED = 3;
+const ROWS_TRIED = 3;
+
+/** One record of a source: all that a claim may draw on. */
+export class Scope {
+  readonly layout: Layout;
+  readonly record: number;
+  /** The one row in it, of tables whose rows are records. */
+  readonly row?: Unit;
+  #units?: Unit[];
+
+  constructor(layout: Layout, record: number, row?: Unit) {
+    this.layout = layout;
+    this.record = record;
+    this.row = row;
+  }
+
+  get units(): Unit[] {
+    this.#units ??= this.layout.units.filter((unit) => this.has(unit));
+    return this.#units;
+  }
+
+  has(unit: Unit): boolean {
+    if (unit.record !== this.record && unit.record >= 0) return false;
+    const rows = unit.describes ?? [unit];
+    return rows.some((row) => row === this.row || !isRecordRow(row));
+  }
+
+  /** The units that hold this very key. */
+  holding(key: string): Unit[] {
+    return this.layout.holders.get(key)?.filter((unit) => this.has(unit)) ?? [];
+  }
+
+  /** The keys that stand for a word here: its own, its synonyms', and what the source calls that party. */
+  keysFor(token: Token, { isName = false } = {}): string[] {
+    return [token.key, ...(isName ? [] : synonymsOf(token.key)), ...(aliasesOf(this.layout).get(token.key) ?? [])];
+  }
+}
+
+export const isRecordRow = (unit: Unit) =>
+  unit.kind === 'row' && !unit.table?.itemised && unit.table?.rows.length !== 1;
+
+/** The records of a part that have the most in common with a statement. */
+export function scopesFor(statement: Statement, layout: Layout): Scope[] {
+  const byRecord = new Map<number, number>();
+  const byRow = new Map<Unit, number>();
+  const weighted = [...statement.weights, ...statement.subject.map((token) => [token, 1] as const)];
+  for (const [token, weight] of weighted) {
+    const holders = holdersOf(token, layout);
+    const rows = new Set(holders.flatMap((unit) => unit.describes ?? [unit]).filter(isRecordRow));
+    for (const row of rows) byRow.set(row, (byRow.get(row) ?? 0) + weight);
+    for (const record of new Set(holders.map((unit) => unit.record)))
+      byRecord.set(record, (byRecord.get(record) ?? 0) + weight);
+  }
+  const records = best(byRecord, RECORDS_TRIED);
+  return [
+    ...(records.length > 0 ? records : [0]).map((record) => new Scope(layout, record)),
+    ...best(byRow, ROWS_TRIED).map((row) => new Scope(layout, row.record, row)),
+  ];
+}
+
+function holdersOf(token: Token, layout: Layout): Unit[] {
+  const exact = layout.holders.get(token.key);
+  if (exact || token.kind === 'id') return exact ?? [];
+  if (token.kind === 'word') return synonymsOf(token.key).flatMap((key) => layout.holders.get(key) ?? []);
+  // A rounded amount or a part of a date has no key in common with its source.
+  const isNear = (other: Token) =>
+    token.kind === 'date'
+      ? other.kind === 'date' && other.month === token.month && (!token.day || other.day === token.day)
+      : other.kind === 'amount' && Math.abs(other.value - token.value) < token.value * 0.05;
+  return layout.units.filter((unit) => unit.kind === 'row' && unit.tokens.some(isNear));
+}
+
+function best<T>(scores: Map<T, number>, count: number): T[] {
+  return [...scores]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, count)
+    .map(([each]) => each);
+}

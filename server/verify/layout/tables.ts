@@ -1,0 +1,126 @@
+import { type AmountToken, isFigure, type Token } from '../text/tokens.ts';
+import { amountRole } from './roles.ts';
+import type { Table, Unit } from './units.ts';
+
+/** How many lines may stand between two rows of one table. */
+const MAX_INTERRUPTION = 3;
+const SUMMARY_LABEL_WORDS = 6;
+
+/** Marks the headers and rows among `units`. `gridHeader` is the header's line, where the file's format gives it. */
+export function markTables(units: Unit[], gridHeader: number | undefined) {
+  let table: Table | undefined;
+  let lastRow = -1;
+  for (const [index, unit] of units.entries()) {
+    if (gridHeader !== undefined && unit.first < gridHeader) continue;
+    const isNamed = gridHeader !== undefined && unit.first === gridHeader;
+    const isPiped = table?.header?.cells && !table.header.aligned && unit.cells && unit.gap !== 'blank';
+    const followsHeader = table?.header !== undefined && table.header === units[index - 1];
+    if (gridHeader === undefined && (index - lastRow > MAX_INTERRUPTION + 1 || unit.kind === 'heading'))
+      table = undefined;
+
+    if (
+      isNamed ||
+      (gridHeader === undefined && !(table && (isPiped || followsHeader)) && isHeader(unit, units[index + 1]))
+    ) {
+      table = { header: unit, rows: [], itemised: false };
+      Object.assign(unit, { kind: 'header', table });
+      lastRow = index;
+    } else if (isSummary(unit, table)) {
+      if (unit.cells && !unit.aligned) unit.table = table;
+    } else if (fitsHeader(unit, table) || isLooseRow(unit, table, units[index + 1], units[index + 2])) {
+      table ??= { header: looseHeader(units[index - 1]), rows: [], itemised: false };
+      attachInterruptions(units.slice(lastRow + 1, index), table, unit);
+      table.rows.push(Object.assign(unit, { kind: 'row', table }));
+      lastRow = index;
+    }
+  }
+}
+
+/** The amount that is multiplied by a quantity to give a later amount of the same line. */
+export function unitPriceIn(tokens: Token[]): AmountToken | undefined {
+  const amounts = tokens.filter((token): token is AmountToken => token.kind === 'amount' && !token.percent).slice(-6);
+  for (const [index, second] of amounts.entries()) {
+    const first = amounts[index - 1];
+    const product =
+      first && amounts.slice(index + 1).find(({ value }) => Math.abs(value - first.value * second.value) < 0.011);
+    if (product) return first.currency || first.step < second.step ? first : second;
+  }
+  return undefined;
+}
+
+const filled = (unit: Unit) => unit.cells?.filter((cell) => cell.text.trim() !== '').length ?? 0;
+const isMoney = (token: Token) =>
+  token.kind === 'amount' &&
+  !token.percent &&
+  (token.currency !== undefined || token.step < 1 || token.value >= 1000) &&
+  token.form === 'number';
+
+function isHeader(unit: Unit, next: Unit | undefined): boolean {
+  if (filled(unit) < 2 || !next?.cells || /:\s*(?:\||\s{2}|$)/.test(unit.text)) return false;
+  if (!unit.aligned && next.first === unit.first + 2 && next.gap === 'blank') return true;
+  const holdsValues = unit.tokens.some(
+    (token) => token.kind === 'id' || isMoney(token) || (token.kind === 'date' && token.day),
+  );
+  return !holdsValues && !next.text.includes(': ') && (filled(unit) > 2 ? filled(next) > 1 : next.tokens.some(isMoney));
+}
+
+function fitsHeader(unit: Unit, table: Table | undefined): boolean {
+  const header = table?.header;
+  if (!header?.cells || !unit.cells || unit.aligned !== header.aligned) return false;
+  if (unit.aligned && /:\s/.test(unit.text)) return false;
+  return filled(unit) >= 2 && (!unit.aligned || filled(unit) > 2 || unit.tokens.some(isMoney));
+}
+
+/** A line of totals under the rows. */
+function isSummary(unit: Unit, table: Table | undefined): boolean {
+  const firstAmount = unit.tokens.findIndex(isMoney);
+  const label = unit.tokens.slice(0, firstAmount);
+  if (
+    firstAmount < 1 ||
+    label.length > SUMMARY_LABEL_WORDS ||
+    label.some((token) => token.kind === 'id' || token.kind === 'date')
+  )
+    return false;
+  const fillsColumns = filled(unit) > 3 && filled(unit) === table?.header?.cells?.length;
+  return (
+    !fillsColumns &&
+    !unitPriceIn(unit.tokens) &&
+    amountRole(unit.text.slice(0, unit.tokens[firstAmount]?.start)) !== undefined
+  );
+}
+
+/** A row without column marks, as text from a PDF has them, is known by its neighbours or its arithmetic. */
+function isLooseRow(unit: Unit, table: Table | undefined, ...following: (Unit | undefined)[]): boolean {
+  if (!looksLikeRow(unit)) return false;
+  return Boolean(
+    table?.rows.length || unitPriceIn(unit.tokens) || following.some((next) => next && looksLikeRow(next)),
+  );
+}
+
+function looksLikeRow({ kind, text, tokens, cells }: Unit): boolean {
+  if (kind !== 'field') return false;
+  if (/^\s*\[?\{.*\}[,\]]?\s*$/.test(text)) return true;
+  if (!tokens.some(isMoney) || tokens.filter((token) => token.kind !== 'word').length < 2) return false;
+  const isKeyed = tokens.some((token) => token.kind === 'date' || token.kind === 'id');
+  const opensWithKey = tokens[0]?.kind !== 'word';
+  if (/:\s/.test(text) && !opensWithKey) return false;
+  return isKeyed || tokens.filter(isFigure).length > 2 || (cells?.length ?? 0) > 2;
+}
+
+function looseHeader(unit: Unit | undefined): Unit | undefined {
+  return unit?.kind === 'field' && unit.tokens.length > 2 && !unit.tokens.some(isFigure) ? unit : undefined;
+}
+
+/** Lines between two rows belong to a row, not to the whole table. */
+function attachInterruptions(between: Unit[], table: Table, row: Unit) {
+  const previous = table.rows.at(-1);
+  const group = previous?.heading;
+  row.heading = group;
+  for (const unit of between) {
+    if (unit.table || !(previous || table.header?.kind === 'header')) continue;
+    const continues = previous && !unit.gap && (/^\s/.test(unit.text) || !previous.cells);
+    unit.describes = continues ? [previous] : [];
+    if (!continues) row.heading = unit;
+  }
+  row.heading?.describes?.push(row);
+}
