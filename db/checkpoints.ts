@@ -144,6 +144,11 @@ export function openCheckpointTables(file: string) {
       run('UPDATE changes SET undo = ?, undone = ? WHERE id = ?', undo, Number(undone), id),
     versionsOfTurn: (id: number) =>
       all<Pick<ChangeRow, 'before' | 'after'>>('SELECT before, after FROM changes WHERE turnId = ?', id),
+    /** What any turn has made or removed. */
+    arrivalsAndDepartures: () =>
+      all<Pick<ChangeRow, 'path' | 'before' | 'after'> & { turnId: number }>(
+        'SELECT turnId, path, before, after FROM changes WHERE before IS NULL OR after IS NULL ORDER BY id',
+      ),
     /** Oldest first. */
     changesOf: (thread: string, fromTurn = 0, toTurn = Number.MAX_SAFE_INTEGER) =>
       all<ChangeRow>(

@@ -5,9 +5,10 @@ import { UserError } from '../lib/errors.ts';
 import start from './migrations/0000_start.sql';
 import search from './migrations/0001_search.sql';
 import requests from './migrations/0002_requests.sql';
+import verify from './migrations/0003_verify.sql';
 
 /** The database's `user_version` is the number of these that it has had. */
-const MIGRATIONS = [start, search, requests];
+const MIGRATIONS = [start, search, requests, verify];
 
 export type Db = ReturnType<typeof openDatabase>;
 

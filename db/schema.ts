@@ -83,3 +83,22 @@ export const requests = sqliteTable(
   },
   (table) => [index('requests_by_time').on(table.at)],
 );
+
+/** The last run of `/verify`, for `--changed`. */
+export const baselines = sqliteTable('baselines', {
+  /** A thread's id, or for `rookery verify` a folder's path. */
+  owner: text('owner').primaryKey(),
+  json: text('json').notNull(),
+});
+
+/** Files that agents created, which `/verify` takes for no source. A row outlives its thread and its checkpoint. */
+export const creations = sqliteTable(
+  'creations',
+  {
+    folder: text('folder').notNull(),
+    path: text('path').notNull(),
+    /** Still names the file after a rename. */
+    identity: text('identity'),
+  },
+  (table) => [primaryKey({ columns: [table.folder, table.path] })],
+);

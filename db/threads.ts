@@ -1,7 +1,7 @@
 import { and, desc, eq, lt, sql } from 'drizzle-orm';
 import { isWorking, type Thread } from '../lib/thread.ts';
 import { type Db, prepared } from './open.ts';
-import { events, folders, threads } from './schema.ts';
+import { baselines, events, folders, threads } from './schema.ts';
 
 const { placeholder } = sql;
 const states = (db: Db) => db.select({ state: threads.state }).from(threads);
@@ -99,6 +99,7 @@ export const threadsWithDelegates = (db: Db, folder?: string): Thread[] =>
 export function removeThread(db: Db, id: string) {
   db.run(sql`DELETE FROM said WHERE rowid IN (SELECT id FROM events WHERE thread = ${id})`);
   db.delete(events).where(eq(events.thread, id)).run();
+  db.delete(baselines).where(eq(baselines.owner, id)).run();
   db.delete(threads).where(eq(threads.id, id)).run();
 }
 

@@ -1,4 +1,5 @@
 /** The report of `/verify`, as the event log stores it and `rookery verify --json` prints it. */
+import { clip, plural } from './format.ts';
 
 export type ClaimVerdict = 'verified' | 'uncertain' | 'not_found';
 
@@ -20,6 +21,8 @@ export interface CheckedClaim {
   verdict: ClaimVerdict;
   reason: string;
   evidence: Evidence[];
+  /** The files that it cites, as written. */
+  cites?: string[];
   /** The `analyze` query whose result holds a figure that no file does. */
   query?: string;
   /** Under `--changed`, the verdict in the baseline. */
@@ -35,15 +38,26 @@ export interface VerifyReport {
   /** What was checked: a file's path, `the last answer` or `the text`. */
   draft: string;
   claims: CheckedClaim[];
-  sources: { indexed: number; unread: UnreadSource[] };
+  sources: {
+    indexed: number;
+    /** Left out because an agent made them. */
+    created: number;
+    unread: UnreadSource[];
+    /** How many more are unread than are listed. */
+    unlisted?: number;
+  };
   /** Set under `--changed`: the sources that changed or went away, and how many claims they left alone. */
-  changed?: { paths: string[]; unaffected: number };
+  changed?: { paths: string[]; unaffected: number; draftEdited?: true };
 }
 
-export interface IndexProgress {
+export interface VerifyProgress {
+  stage: 'files' | 'claims';
   done: number;
   total: number;
 }
+
+export const describeProgress = ({ stage, done, total }: VerifyProgress): string =>
+  `${stage === 'files' ? 'Indexed' : 'Checked'} ${done.toLocaleString('en')} of ${total.toLocaleString('en')} ${stage}`;
 
 export const VERDICT_MARKS: Record<ClaimVerdict, string> = { verified: '✓', uncertain: '~', not_found: '✗' };
 export const VERDICT_WORDS: Record<ClaimVerdict, string> = {
@@ -54,6 +68,7 @@ export const VERDICT_WORDS: Record<ClaimVerdict, string> = {
 
 const VERDICTS: ClaimVerdict[] = ['verified', 'uncertain', 'not_found'];
 const MAX_NAMED_PATHS = 20;
+const MAX_TO_MEND = 100;
 
 export function tally(claims: CheckedClaim[]): string {
   const count = (verdict: ClaimVerdict) => claims.filter((claim) => claim.verdict === verdict).length;
@@ -70,29 +85,30 @@ export function reportNotes({ claims, sources, changed, draft }: VerifyReport): 
   const notes: string[] = [];
   if (changed?.paths.length) {
     notes.push(
-      `Changed since the last run: ${named(changed.paths)}. ${counted(changed.unaffected, 'claim')} unaffected.`,
+      `Changed since the last run: ${named(changed.paths)}. ${plural(changed.unaffected, 'claim')} unaffected.`,
     );
   } else if (changed) {
-    notes.push(`No source of the last run's ${counted(changed.unaffected, 'claim')} has changed.`);
+    notes.push(`No source of the last run's ${plural(changed.unaffected, 'claim')} has changed.`);
   } else if (claims.length === 0) {
     notes.push(`There are no claims to check in ${draft}.`);
   } else {
-    notes.push(`Checked ${draft} against ${counted(sources.indexed, 'source')}.`);
+    notes.push(`Checked ${draft} against ${plural(sources.indexed, 'source')}.`);
   }
+  if (changed?.draftEdited) notes.push(`${draft} has changed too. Verify it again to check what it says now.`);
+  if (sources.created > 0) notes.push(`Left out ${plural(sources.created, 'file')} that an agent made.`);
   if (sources.unread.length > 0) {
     const names = sources.unread.map(({ path, reason }) => `${path} (${reason})`);
-    notes.push(`${counted(names.length, 'source')} could not be read: ${named(names)}.`);
+    const count = names.length + (sources.unlisted ?? 0);
+    notes.push(`${plural(count, 'source')} could not be read: ${named(names, count)}.`);
   }
   return notes;
 }
 
-/** `emphasize` styles the first line of each ✗ claim, where the output can show that. */
-export function formatReport(report: VerifyReport, emphasize = (line: string) => line): string {
+export function formatReport(report: VerifyReport): string {
   const blocks = report.claims.map((claim) => {
     const was = claim.previous ? ` (was ${VERDICT_MARKS[claim.previous]})` : '';
     const heading = `${VERDICT_MARKS[claim.verdict]} ${claim.text}${was}`;
-    const lines = [claim.verdict === 'not_found' ? emphasize(heading) : heading, ...claimDetails(claim)];
-    return lines.join('\n    ');
+    return [heading, ...claimDetails(claim)].join('\n    ');
   });
   return [tally(report.claims), blocks.join('\n'), reportNotes(report).join('\n')].filter(Boolean).join('\n\n');
 }
@@ -101,26 +117,32 @@ export function formatReport(report: VerifyReport, emphasize = (line: string) =>
 export function mendPrompt(report: VerifyReport): string | null {
   const open = report.claims.filter((claim) => claim.verdict !== 'verified');
   if (open.length === 0) return null;
-  const items = open.map((claim) =>
-    [`- ${VERDICT_MARKS[claim.verdict]} ${claim.text}`, ...claimDetails(claim)].join('\n  '),
-  );
   const request =
     `A word-and-figure check of ${report.draft} against the folder's files could not confirm the claims below ` +
     '(✗ not found or contradicted, ~ uncertain). The check can be wrong, so read the sources for each one. ' +
     'Correct the claim, cite the file that supports it, or remove it. Do not change the sources.';
-  return `${request}\n\n${items.join('\n')}`;
+  return `${request}\n\n${listClaims(open)}`;
 }
+
+/** A list for a model to read, with the worst claims first. */
+export function listClaims(claims: CheckedClaim[]): string {
+  const items = claims
+    .toSorted((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict))
+    .slice(0, MAX_TO_MEND)
+    .map((claim) => `- ${describeClaim(claim)}`);
+  const rest = claims.length - items.length;
+  return [...items, ...(rest > 0 ? [`… and ${rest} more`] : [])].join('\n');
+}
+
+export const describeClaim = (claim: CheckedClaim): string =>
+  [`${VERDICT_MARKS[claim.verdict]} ${clip(claim.text, 1000)}`, ...claimDetails(claim)].join('\n  ');
 
 function claimDetails({ reason, evidence, query }: CheckedClaim): string[] {
   const quotes = evidence.map(({ path, place, quote }) => `${path}, ${place}: “${quote}”`);
   return [reason, ...quotes, ...(query ? [`Query: ${query}`] : [])];
 }
 
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-function named(names: string[]): string {
-  const rest = names.length - MAX_NAMED_PATHS;
+function named(names: string[], count = names.length): string {
+  const rest = count - MAX_NAMED_PATHS;
   return names.slice(0, MAX_NAMED_PATHS).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

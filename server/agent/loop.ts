@@ -7,7 +7,7 @@ import { nextReply } from './next-reply.ts';
 import { standingNotes } from './notes.ts';
 import type { Transcript } from './transcript.ts';
 
-const GO_ON = 'Your reply was cut off. Continue exactly where it stopped, without repeating anything.';
+export const GO_ON = 'Your reply was cut off. Continue exactly where it stopped, without repeating anything.';
 
 export interface LoopHooks {
   /** Moves the user's queued messages into the transcript, and says whether there were any. */

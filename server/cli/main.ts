@@ -4,6 +4,7 @@ const SUBCOMMANDS: Record<string, (args: string[]) => Promise<number | undefined
   doctor: async (args) => (await import('./doctor.ts')).doctor(args),
   run: async (args) => (await import('./run.ts')).run(args),
   threads: async (args) => (await import('./threads.ts')).threads(args),
+  verify: async (args) => (await import('./verify.ts')).verify(args),
 };
 
 /** Gives the exit code, or nothing while a server runs. */

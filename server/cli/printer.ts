@@ -7,12 +7,9 @@ import { MAIN, type ThreadEvent } from '../../lib/events.ts';
 import { formatCost, formatDuration, formatTokens, oneLine } from '../../lib/format.ts';
 import type { LiveUpdate } from '../../lib/live.ts';
 import type { Usage } from '../../lib/usage.ts';
-import { redact } from '../safety/redact.ts';
+import { printable } from './printable.ts';
 
 const MARKS = { complete: '✓', partial: '~', failed: '✗' };
-
-/** Text from models and files must not steer the user's terminal. */
-const printable = (text: string) => redact(text).replace(/[^\P{Cc}\n\t]/gu, '');
 
 /** `rookery run` for people: the agent's words go to stdout as they stream, and what it does to stderr. */
 export class Printer {

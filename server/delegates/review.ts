@@ -10,6 +10,7 @@ import { reportOf } from '../helpers/receipt.ts';
 import type { DiffOptions } from '../safety/checkpoints/diff.ts';
 import { lapse } from '../threads/approvals.ts';
 import type { Drive, Origin } from '../threads/run.ts';
+import { noteCreations } from '../verify/creations.ts';
 import { removeUnusedCopies } from './clean-up.ts';
 import { copyPlace } from './copy.ts';
 import { mergeInto, pendingDiff } from './merge.ts';
@@ -63,6 +64,7 @@ export function accept(origin: Origin, id: string, paths: string[] | undefined):
     const conflicts = offered.length ? await mergeInto({ home: core.home, folder, thread, turn }, copy, paths) : [];
     if (conflicts.length > 0) return refuse(drive, conflicts);
 
+    await noteCreations(core, folder);
     const remaining = new Set((await pending()).map(({ path }) => path));
     const changes = offered.filter(({ path }) => !remaining.has(path));
     const lines = changes.map((change) => `  ${changeLine(change)}`);

@@ -29,6 +29,8 @@ export async function inTurn(
   let changes: FileChange[] = [];
   try {
     changes = await workspace.finish();
+    if (changes.some(({ status }) => status === 'added'))
+      await (await import('../verify/creations.ts')).noteCreations(drive.core, drive.folder);
   } catch (error) {
     ending = endingOf(error);
   }

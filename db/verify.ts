@@ -1,0 +1,42 @@
+import { eq, sql } from 'drizzle-orm';
+import type { Db } from './open.ts';
+import { baselines, creations } from './schema.ts';
+
+export const findBaseline = (db: Db, owner: string): string | undefined =>
+  db.select().from(baselines).where(eq(baselines.owner, owner)).get()?.json;
+
+export function saveBaseline(db: Db, owner: string, json: string) {
+  db.insert(baselines).values({ owner, json }).onConflictDoUpdate({ target: baselines.owner, set: { json } }).run();
+}
+
+export interface Creation {
+  path: string;
+  identity: string | null;
+}
+
+export const findCreations = (db: Db, folder: string): Creation[] =>
+  db
+    .select({ path: creations.path, identity: creations.identity })
+    .from(creations)
+    .where(eq(creations.folder, folder))
+    .all();
+
+export function saveCreations(db: Db, folder: string, made: Creation[]) {
+  db.run(sql`
+    INSERT OR REPLACE INTO creations (folder, path, identity)
+    SELECT ${folder}, value ->> 'path', value ->> 'identity' FROM json_each(${JSON.stringify(made)})`);
+}
+
+/** A thread's latest `analyze` queries that gave a result, whichever agent ran them. Newest first. */
+export function findAnalyses(db: Db, thread: string, limit: number) {
+  return db.all<{ query: string; result: string }>(sql`
+    SELECT result.json ->> 'text' AS result, (
+      SELECT block.value ->> '$.input.sql' FROM events AS asked, json_each(asked.json, '$.content') AS block
+      WHERE asked.thread = result.thread AND asked.agent = result.agent AND asked.seq < result.seq
+        AND asked.type = 'assistant' AND block.value ->> 'id' = result.json ->> 'call'
+      ORDER BY asked.seq DESC LIMIT 1) AS query
+    FROM events AS result
+    WHERE thread = ${thread} AND type = 'tool.result' AND instr(result.json, '"name":"analyze"')
+      AND result.json ->> 'name' = 'analyze' AND NOT coalesce(result.json ->> 'isError', 0) AND query IS NOT NULL
+    ORDER BY seq DESC LIMIT ${limit}`);
+}

@@ -1,0 +1,64 @@
+import { parseArgs } from 'node:util';
+import { listThreads } from '../../db/threads.ts';
+import { UsageError } from '../../lib/errors.ts';
+import { describeProgress, formatReport, type VerifyProgress } from '../../lib/verify.ts';
+import { openCore } from '../core.ts';
+import { rookeryHome } from '../paths.ts';
+import { redact } from '../safety/redact.ts';
+import { realFolder, threadIn } from '../threads/manage.ts';
+import { examine } from '../verify/examine.ts';
+import { examinationOf, keepBaseline, subjectOf } from '../verify/request.ts';
+import { printable } from './printable.ts';
+
+const OPTIONS = {
+  file: { type: 'string' },
+  changed: { type: 'boolean' },
+  'since-last': { type: 'boolean' },
+  thread: { type: 'string' },
+  json: { type: 'boolean' },
+} as const;
+
+export async function verify(argv: string[]): Promise<number> {
+  // A text may begin with a bullet, which is no flag.
+  const isBullet = (arg: string) => /^-\s/.test(arg);
+  const args = argv.map((arg) => (isBullet(arg) ? ` ${arg}` : arg));
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const typed = positionals.join(' ');
+  const text = typed === '-' ? await (await import('node:stream/consumers')).text(process.stdin) : typed;
+  if (positionals.length > 0 && !text.trim()) throw new UsageError('The text to verify is empty.');
+
+  const folder = realFolder('.');
+  const core = openCore(rookeryHome(), 'rookery verify');
+  try {
+    core.models.endpoints.hideKeys();
+    const chosen = values.thread === undefined ? undefined : threadIn(core, folder, values.thread).id;
+    const setting = { core, folder, thread: chosen ?? listThreads(core.db, { folder, limit: 1 })[0]?.id };
+    const request = { file: values.file, text, changed: values.changed || values['since-last'] };
+    const examination = await examinationOf(setting, subjectOf(setting, request, chosen ?? folder));
+    const { report, baseline } = await examine(examination, showProgress).finally(clearProgress);
+    for (const owner of [folder, ...(chosen ? [chosen] : [])]) keepBaseline(core, owner, baseline);
+
+    console.log(values.json ? redact(JSON.stringify(report)) : emphasized(printable(formatReport(report))));
+    return report.claims.some(({ verdict }) => verdict === 'not_found') ? 1 : 0;
+  } finally {
+    await core.close();
+  }
+}
+
+const emphasized = (report: string) =>
+  process.stdout.isTTY && !process.env.NO_COLOR ? report.replace(/^✗ .*/gm, '\x1b[1;31m$&\x1b[0m') : report;
+
+const LOG_PROGRESS_EVERY_MS = 2000;
+let loggedAt = Number.NEGATIVE_INFINITY;
+
+function showProgress(progress: VerifyProgress) {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${describeProgress(progress)}`);
+  else if (performance.now() - loggedAt > LOG_PROGRESS_EVERY_MS) {
+    console.error(describeProgress(progress));
+    loggedAt = performance.now();
+  }
+}
+
+function clearProgress() {
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+}

@@ -1,0 +1,68 @@
+import { findAnalyses, findBaseline, saveBaseline } from '../../db/verify.ts';
+import { UsageError } from '../../lib/errors.ts';
+import type { Core } from '../core.ts';
+import { shownPath } from '../paths.ts';
+import { realPath } from '../safety/real-path.ts';
+import { redact } from '../safety/redact.ts';
+import { isCredentialStore, isEnvFile } from '../safety/secrets.ts';
+import { noteCreations } from './creations.ts';
+import type { Draft } from './draft.ts';
+import type { Baseline, Examination, Subject } from './examine.ts';
+import { lastAnswer } from './last-answer.ts';
+
+const MAX_ANALYSES = 100;
+
+/** What the user asked of `/verify` or `rookery verify`. */
+export interface Request {
+  file?: string | undefined;
+  text?: string | undefined;
+  changed?: boolean | undefined;
+}
+
+export interface Setting {
+  core: Core;
+  folder: string;
+  /** Has the last answer, and the results of `analyze`. */
+  thread: string | undefined;
+}
+
+/** `owner` is the thread or the folder whose baseline `--changed` means. */
+export function subjectOf(setting: Setting, { file, text, changed }: Request, owner: string | undefined): Subject {
+  if (file !== undefined && text) throw new UsageError('Give a text or --file, not both.');
+  const named = file !== undefined ? fileDraft(setting.folder, file) : text ? { name: 'the text', text } : undefined;
+  if (!changed) return { draft: named ?? answerDraft(setting) };
+
+  const json = owner && findBaseline(setting.core.db, owner);
+  if (!json) throw new UsageError('There is no earlier run to compare with. Verify a draft first, without --changed.');
+  const baseline: Baseline = JSON.parse(json);
+  if (named && named.name !== baseline.draft.name) {
+    throw new UsageError(`The last run checked ${baseline.draft.name}. Verify ${named.name} without --changed first.`);
+  }
+  return { baseline };
+}
+
+export function fileDraft(folder: string, file: string): Draft {
+  if (!file) throw new UsageError('Give a path after --file.');
+  const path = realPath(folder, file);
+  if (isCredentialStore(path, folder) || isEnvFile(path))
+    throw new UsageError(`${file} holds secrets, and stays closed.`);
+  return { name: shownPath(folder, path), path };
+}
+
+function answerDraft({ core, thread }: Setting): Draft {
+  const text = thread && lastAnswer(core, thread);
+  if (!text) throw new UsageError('There is no answer to verify yet. Give a text, or --file PATH.');
+  return { name: 'the last answer', text };
+}
+
+export async function examinationOf(
+  { core, folder, thread }: Setting,
+  subject: Subject,
+  otherDrafts: string[] = [],
+): Promise<Examination> {
+  const analyses = thread === undefined ? [] : findAnalyses(core.db, thread, MAX_ANALYSES);
+  return { folder, subject, otherDrafts, analyses, created: await noteCreations(core, folder) };
+}
+
+export const keepBaseline = ({ db }: Core, owner: string, baseline: Baseline) =>
+  saveBaseline(db, owner, redact(JSON.stringify(baseline)));
