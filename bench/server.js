@@ -1,7 +1,7 @@
 // The server alone: its start, what it costs while idle, and how it answers under load.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startApp } from '../tests/support/app/index.js';
-import { CROWD, gatherCrowd } from './support/crowd.js';
+import { crowd, gatherCrowd } from './support/crowd.js';
 import { childrenOf, cpuMs, hasProc, median, megabytes, percentile, show } from './support/figures.js';
 
 const SETTLE_MS = 12_000;
@@ -32,7 +32,7 @@ async function idle(label, { pid }) {
   );
 }
 
-const app = await startApp(CROWD);
+const app = await startApp(crowd());
 try {
   const launches = [];
   for (let round = 0; round < 9; round++) launches.push(await launchMs(app));

@@ -7,9 +7,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { startApp } from '../tests/support/app/index.js';
-import { launchBrowser } from './support/browser.js';
-import { CROWD, gatherCrowd } from './support/crowd.js';
-import { childrenOf, hasProc, median, megabytes, percentile, show } from './support/figures.js';
+import { launchBrowser, openPage } from './support/browser.js';
+import { addWhenDrawn, echoTimes, showLatency } from './support/drawn.js';
+import { childrenOf, hasProc, megabytes, show } from './support/figures.js';
 
 const MEGABYTES = Number(process.argv[2] ?? 100);
 const BARE = fileURLToPath(new URL('support/bare-terminal.js', import.meta.url));
@@ -28,8 +28,7 @@ const shows = (page, text) =>
   });
 
 async function openTerminal(url) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
-  await page.goto(url);
+  const page = await openPage(browser, url);
   await shows(page, '$');
   await page.focus('.xterm-helper-textarea');
   return page;
@@ -83,28 +82,7 @@ async function measureInterrupt(page) {
   show('Ctrl-C to prompt, after 5 s of yes', performance.now() - start, 'ms');
 }
 
-/** From the key's own event to the frame that draws its character. */
-async function measureEcho(page, label) {
-  await run(page, 'clear');
-  await page.evaluate(() => {
-    const rows = document.querySelector('.xterm-rows');
-    const typed = [];
-    window.echoes = [];
-    document.addEventListener('keydown', ({ timeStamp }) => typed.push(timeStamp), { capture: true });
-    new MutationObserver(() => {
-      const drawn = Math.min(rows.textContent.split('z').length - 1, typed.length);
-      while (window.echoes.length < drawn) window.echoes.push(performance.now() - typed[window.echoes.length]);
-    }).observe(rows, { childList: true, subtree: true });
-  });
-  await page.keyboard.type('z'.repeat(100), { delay: 53 });
-  await page.waitForFunction(() => window.echoes.length >= 100);
-  const echoes = await page.evaluate(() => window.echoes);
-  await page.keyboard.press('Control+u');
-  show(`key to echo, ${label}, median`, median(echoes), 'ms');
-  show('the same, p95', percentile(echoes, 0.95), 'ms');
-}
-
-const app = await startApp(CROWD);
+const app = await startApp();
 const browser = await launchBrowser();
 try {
   await measureCat();
@@ -114,11 +92,9 @@ try {
     show('peak memory of the server', megabytes(app.server.pid, 'VmHWM'), 'MB');
     show('peak memory of the pty host', megabytes(childrenOf(app.server.pid)[0], 'VmHWM'), 'MB');
   }
-  await measureEcho(quiet, 'idle');
-  await quiet.close();
-
-  const { thread } = await gatherCrowd(app);
-  await measureEcho(await openTerminal(app.url.replace('#', `?thread=${thread}#`)), 'under 48 helpers and 20 sockets');
+  await run(quiet, 'clear');
+  await addWhenDrawn(quiet);
+  showLatency('key to echo, idle', await echoTimes(quiet, '.xterm-rows'));
 } finally {
   await browser.close();
   await app.close();

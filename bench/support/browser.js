@@ -11,3 +11,9 @@ export function launchBrowser() {
   if (!executablePath) throw new Error('This benchmark needs Chromium: install it, or set CHROMIUM to its path.');
   return chromium.launch({ executablePath });
 }
+
+export async function openPage(browser, url) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
+  await page.goto(url);
+  return page;
+}

@@ -24,6 +24,7 @@ export { byRole, call, gate, inOrder, steps } from './script.js';
  *   headers        response headers
  *   delayMs        a wait before the first byte
  *   chunkMs        a wait before each delta, which are then `chunkLength` (12) characters long
+ *   onDelta        called with each delta as it is sent
  *   cutAfter: n    drop the connection after n stream events (negative counts from the end)
  *   endAfter: n    end the body cleanly after n events, with no `message_stop`
  *   errorAfter: n  send an `error` event (`error`, by default overloaded) after n events

@@ -54,6 +54,7 @@ export async function streamMessage(response, message, reply) {
       if (chunkMs && event.delta) await sleep(chunkMs, undefined, { ref: false });
       if (response.destroyed) return;
       write(event);
+      if (event.delta) reply.onDelta?.(event.delta);
     }
   };
 
