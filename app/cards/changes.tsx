@@ -15,7 +15,7 @@ import { Line } from '../ui/line.tsx';
 
 function UndoButton({ args, label, children = 'undo' }: { args: string; label: string; children?: string }) {
   return (
-    <Button look="quiet" aria-label={label} onClick={() => openDialog({ type: 'undo', args })}>
+    <Button look="inline" aria-label={label} onClick={() => openDialog({ type: 'undo', args })}>
       {children}
     </Button>
   );
@@ -90,7 +90,7 @@ export function Diff({ event }: { event: EventOf<'diff'> }) {
 export function Restored({ event }: { event: EventOf<'restored'> }) {
   const isLatest = useView(({ events }) => events.findLast(({ type }) => type === 'restored')?.seq === event.seq);
   const redo = isLatest && event.direction === 'undo' && event.files.length > 0 && (
-    <Button look="quiet" onClick={() => send('/redo').catch(showError)}>
+    <Button look="inline" onClick={() => send('/redo').catch(showError)}>
       redo
     </Button>
   );

@@ -1,6 +1,7 @@
 import type { EventOf } from '../../lib/events.ts';
 import { type FlockVerdict, flockHeadline, flockTally, isPartial, phasesOf } from '../../lib/flock.ts';
 import { openDialog } from '../client/dialogs.ts';
+import { Mentions } from '../text/inline.tsx';
 import { Markdown } from '../text/markdown.tsx';
 import { Card } from '../ui/card.tsx';
 import { Line } from '../ui/line.tsx';
@@ -11,13 +12,15 @@ const TONES: Record<FlockVerdict, Tone> = { passed: 'good', revised: 'good', not
 export function FlockPlan({ event: { workers, check } }: { event: EventOf<'flock.planned'> }) {
   return (
     <Card label="Flock plan" title={`A flock of ${workers.length}`} tone="accent">
-      {phasesOf(workers).flatMap((phase, index) =>
-        phase.map(({ callsign, role, brief }) => (
-          <Line key={callsign} mark="·" name={callsign} subject={role} detail={`phase ${index + 1}`}>
-            <p className="whitespace-pre-wrap">{brief}</p>
-          </Line>
-        )),
-      )}
+      <div>
+        {phasesOf(workers).flatMap((phase, index) =>
+          phase.map(({ callsign, role, brief }) => (
+            <Line key={callsign} mark="·" name={callsign} subject={role} detail={`phase ${index + 1}`}>
+              <p className="whitespace-pre-wrap">{brief}</p>
+            </Line>
+          )),
+        )}
+      </div>
       {check && <p className="text-dim">Check: {check}</p>}
     </Card>
   );
@@ -47,19 +50,22 @@ export function FlockOutcome({ event: { result } }: { event: EventOf<'flock.ende
       <p className="text-dim">
         {verdict === 'declined' ? 'A normal turn is faster: send the task without /flock.' : flockTally(result)}
       </p>
-      {workers.map(({ callsign, helper, status, reason }) => (
-        <p key={helper} className={status === 'complete' ? 'text-dim' : 'text-warn'}>
-          <button
-            type="button"
-            className="link"
-            onClick={() => openDialog({ type: 'transcript', agent: helper, title: callsign })}
-          >
-            {callsign}
-          </button>{' '}
-          {status}
-          {reason && `. ${reason}`}
-        </p>
-      ))}
+      <div className="flex flex-wrap gap-x-[2ch] empty:hidden">
+        {workers.map(({ callsign, helper, status, reason }) => (
+          <p key={helper} className={status === 'complete' ? 'text-dim' : 'w-full text-warn'}>
+            <button
+              type="button"
+              data-stop
+              className="link"
+              onClick={() => openDialog({ type: 'transcript', agent: helper, title: callsign })}
+            >
+              {callsign}
+            </button>{' '}
+            {status}
+            {reason && `. ${reason}`}
+          </p>
+        ))}
+      </div>
     </Card>
   );
 }
@@ -67,7 +73,7 @@ export function FlockOutcome({ event: { result } }: { event: EventOf<'flock.ende
 function Findings({ findings }: { findings: string[] }) {
   return findings.map((finding) => (
     <p key={finding} className="whitespace-pre-wrap">
-      <span className="text-bad">✗</span> {finding}
+      <span className="text-bad">✗</span> <Mentions text={finding} />
     </p>
   ));
 }

@@ -12,7 +12,7 @@ import { Remark } from '../ui/remark.tsx';
 import { STATUSES } from '../ui/status.ts';
 
 export function GoalTurn({ event }: { event: EventOf<'turn.started'> }) {
-  return event.forGoal ? <hr className="my-2 border-dashed border-line" /> : null;
+  return event.forGoal ? <hr className="my-2 border-dashed border-line [[data-said]+&]:hidden" /> : null;
 }
 
 export function GoalStatus({ event }: { event: EventOf<'goal.status'> }) {

@@ -62,9 +62,21 @@ export function Notice({ event }: { event: EventOf<'notice'> }) {
   return (
     <div data-notice={event.level} className="my-1">
       <Remark {...NOTICE_LOOKS[event.level]}>
-        <Mentions text={event.text} />
+        {event.text.split('\n').map((line, index) => (
+          <NoticeLine key={index} line={line} />
+        ))}
       </Remark>
     </div>
+  );
+}
+
+/** Commands answer in columns, so a line that is too long wraps under its last column. */
+function NoticeLine({ line }: { line: string }) {
+  const indent = /^.{0,30} {2}/.exec(line)?.[0].length ?? 0;
+  return (
+    <p className="min-h-5" style={{ paddingLeft: `${indent}ch`, textIndent: `-${indent}ch` }}>
+      <Mentions text={line} />
+    </p>
   );
 }
 

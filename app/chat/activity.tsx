@@ -30,7 +30,7 @@ export function Activity({ transcript }: { transcript: Transcript }) {
           name="queued"
           subject={text}
           actions={
-            <Button look="quiet" onClick={() => unqueue(id)}>
+            <Button look="inline" onClick={() => unqueue(id)}>
               take back
             </Button>
           }
@@ -65,7 +65,7 @@ function Working({ transcript: { view } }: { transcript: Transcript }) {
       name={retryAt ? 'retrying' : 'working'}
       subject={facts.filter(Boolean).join(' · ')}
       actions={
-        <Button look="quiet" onClick={stopThread}>
+        <Button look="inline" onClick={stopThread}>
           stop (esc)
         </Button>
       }

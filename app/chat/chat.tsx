@@ -2,7 +2,7 @@ import { useEffect, useMemo } from 'react';
 import { MAIN } from '../../lib/events.ts';
 import { NOTHING_LIVE } from '../../lib/live.ts';
 import { linkTo, route } from '../client/navigation.ts';
-import { focusComposer } from '../client/panes.ts';
+import { focusComposer, keyFieldRef } from '../client/panes.ts';
 import { server, startNewThread } from '../client/session.ts';
 import { createStore, useSelected, useStore } from '../client/store.ts';
 import type { Transcript } from '../client/transcripts.ts';
@@ -16,6 +16,7 @@ import { Activity } from './activity.tsx';
 import { ApprovalCard } from './approval.tsx';
 import { ConnectForm } from './connect-form.tsx';
 import { GoalBar } from './goal-bar.tsx';
+import { ReadAloud } from './read-aloud.tsx';
 import { Welcome } from './welcome.tsx';
 
 /** How far past a search hit its excerpt reaches, in `seq`. */
@@ -25,9 +26,11 @@ const AFTER_HIT = 30;
 export function Chat({ transcript }: { transcript: Transcript | undefined }) {
   const connected = useSelected(server, (hello) => hello?.connection.ready ?? true);
   const thread = transcript?.thread;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each thread opens ready for typing
   useEffect(() => {
-    if (!document.activeElement?.closest('[data-pane=terminal], dialog')) focusComposer();
+    if (document.activeElement?.closest('[data-pane=terminal], dialog')) return;
+    // A key is the first thing that a new user pastes, and it must not become a message.
+    if (!thread && keyFieldRef.current) keyFieldRef.current.focus();
+    else focusComposer();
   }, [thread]);
 
   return (
@@ -70,6 +73,7 @@ function Conversation({ transcript }: { transcript: Transcript }) {
       ) : (
         <TranscriptLog transcript={transcript} label="Conversation" />
       )}
+      <ReadAloud transcript={transcript} />
     </>
   );
 }

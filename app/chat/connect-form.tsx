@@ -1,6 +1,6 @@
 import { type FormEvent, useState } from 'react';
 import { messageOf } from '../../lib/errors.ts';
-import { focusComposer } from '../client/panes.ts';
+import { focusComposer, keyFieldRef } from '../client/panes.ts';
 import { setConnection } from '../client/session.ts';
 import { request } from '../client/socket.ts';
 import { showToast } from '../client/toasts.ts';
@@ -33,7 +33,14 @@ export function ConnectForm() {
     <form onSubmit={onSubmit} className="max-w-[70ch] space-y-2">
       <label className="flex flex-col">
         Anthropic API key
-        <input name="key" type="password" autoComplete="off" placeholder="sk-ant-…" className="field" />
+        <input
+          ref={keyFieldRef}
+          name="key"
+          type="password"
+          autoComplete="off"
+          placeholder="sk-ant-…"
+          className="field"
+        />
       </label>
       <label className="flex flex-col">
         Or the address of a compatible server, such as Ollama

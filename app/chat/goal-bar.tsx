@@ -21,7 +21,7 @@ export function GoalBar() {
   const open = !(folded ?? complete);
   const active = goal.status === 'running' || thread.approvals.length > 0;
   const control = (word: string) => (
-    <Button look="quiet" aria-label={`${word} the goal`} onClick={() => send(`/goal ${word}`).catch(showError)}>
+    <Button look="inline" aria-label={`${word} the goal`} onClick={() => send(`/goal ${word}`).catch(showError)}>
       {word}
     </Button>
   );

@@ -5,6 +5,7 @@ import type { TerminalHandle } from '../terminal/terminal-pane.tsx';
 import { prefer } from './preferences.ts';
 
 export const composerRef = createRef<HTMLTextAreaElement>();
+export const keyFieldRef = createRef<HTMLInputElement>();
 export const terminalRef = createRef<TerminalHandle>();
 
 export const focusComposer = (): void => composerRef.current?.focus();

@@ -9,6 +9,7 @@ import { ARROW_STEPS } from '../ui/arrow-keys.ts';
 import { Button } from '../ui/button.tsx';
 import { OptionList, optionId } from '../ui/option-list.tsx';
 import { useWhenReady } from '../ui/use-when-ready.ts';
+import { CommandUsage } from './command-usage.tsx';
 import { attach, changeDraft, draftAt, draftKey, draftsChanged } from './draft.ts';
 import { useHistory } from './history.ts';
 import { submitDraft } from './submit.ts';
@@ -90,6 +91,7 @@ export function Composer() {
           />
         </div>
       )}
+      <CommandUsage text={text} />
       {attachments.length > 0 && (
         <div className="flex flex-wrap gap-2 px-2 pt-2">
           {attachments.map((attachment, position) => (

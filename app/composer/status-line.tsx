@@ -74,12 +74,14 @@ function EffortBar() {
 
 function Spent() {
   const thread = useThread();
-  if (!thread?.context.window) return null;
+  if (!thread) return null;
   const { context, usage } = thread;
+  const { costUsd } = addUsage(usage.main, usage.helpers);
+  // A delegate or a flock spends without the main agent having a context.
+  if (!context.window) return costUsd === 0 ? null : <span className="ml-auto">{formatCost(costUsd)}</span>;
   return (
     <span className="ml-auto" title={`${formatTokens(context.tokens)} of ${formatTokens(context.window)} tokens`}>
-      context {Math.ceil((100 * context.tokens) / context.window)}% ·{' '}
-      {formatCost(addUsage(usage.main, usage.helpers).costUsd)}
+      context {Math.ceil((100 * context.tokens) / context.window)}% · {formatCost(costUsd)}
     </span>
   );
 }

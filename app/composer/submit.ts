@@ -1,5 +1,8 @@
+import { parseCommand, parseShellCommand } from '../../lib/commands.ts';
 import { openDialog } from '../client/dialogs.ts';
+import { keyFieldRef } from '../client/panes.ts';
 import { send } from '../client/send.ts';
+import { currentOption } from '../client/session.ts';
 import { link } from '../client/socket.ts';
 import { showError, showToast } from '../client/toasts.ts';
 import { changeDraft, draftAt, draftKey } from './draft.ts';
@@ -14,6 +17,11 @@ export async function submitDraft(): Promise<void> {
   const text = draftAt(key).text.trim();
   if (!text && attachments.length === 0) return;
   if (link.get() !== 'online') return showToast('Not sent: there is no connection. Your message is kept.', 'error');
+  // The key field is there while no model is connected. A model that was chosen may be on another endpoint.
+  if (keyFieldRef.current && !currentOption('model') && !parseCommand(text) && !parseShellCommand(text)) {
+    keyFieldRef.current.focus();
+    return showToast('Connect a model first. Your message is kept.');
+  }
   if (text === '/model' || text === '/mode') {
     changeDraft({ text: '' });
     return openDialog({ type: text === '/model' ? 'model' : 'mode' });

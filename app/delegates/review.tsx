@@ -70,6 +70,7 @@ function OpenReview({ ending, later }: Props) {
   const checkbox = ({ path }: FileChange) => (
     <input
       type="checkbox"
+      data-stop
       aria-label={`Accept ${path}`}
       checked={!leftOut.includes(path)}
       onChange={({ target }) =>

@@ -66,8 +66,9 @@ export function MainPane() {
 
 function ActionButton({ action: { label, keys, run }, children }: { action: Action; children: string }) {
   return (
-    <Button look="quiet" aria-label={label} title={keys ? `${label} (${describeKeys(keys)})` : label} onClick={run}>
-      {children}
+    <Button look="quiet" title={keys ? `${label} (${describeKeys(keys)})` : label} onClick={run}>
+      <span className="sr-only">{label}</span>
+      <span aria-hidden>{children}</span>
     </Button>
   );
 }

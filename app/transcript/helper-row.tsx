@@ -42,7 +42,9 @@ export function HelperLine({ helper, ended }: Pick<HelperRow, 'helper' | 'ended'
 function Progress({ helper, progress }: { helper: Helper; progress: HelperProgress | undefined }) {
   const asks = useSession(() => currentThread()?.approvals.some((approval) => approval.agent === helper.id));
   if (asks) return <span className="text-warn">waiting for you</span>;
-  return progress?.steps ? `${plural(progress.steps, 'step')} · ${formatTokens(progress.tokensRead)} read` : 'starting';
+  if (!progress?.steps) return 'starting';
+  const { steps, tokensRead } = progress;
+  return plural(steps, 'step') + (tokensRead > 0 ? ` · ${formatTokens(tokensRead)} tokens` : '');
 }
 
 /** The ids of an agent's running helpers. They are selected as one string, which stays equal while they work. */

@@ -40,7 +40,10 @@ export function ReceiptSummary({ receipt }: { receipt: Receipt }) {
 export function ReceiptView({ receipt, model }: { receipt: Receipt; model?: string }) {
   const { status, reason, read, readInPart, unread, flags, tables = [], steps } = receipt;
   return (
-    <dl data-receipt className="grid grid-cols-[max-content_1fr] gap-x-[2ch] rounded bg-panel px-3 py-1.5">
+    <dl
+      data-receipt
+      className="grid grid-cols-[max-content_1fr] gap-x-[2ch] rounded bg-panel px-3 py-1.5 in-[section]:p-0"
+    >
       <Entry term="receipt">
         <span className={TEXT_TONES[RECEIPT_LOOKS[status].tone]}>{status}</span>
         {reason && `: ${reason}`}

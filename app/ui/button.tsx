@@ -5,6 +5,8 @@ const LOOKS = {
   primary: 'rounded border border-accent bg-accent px-2 py-0.5 text-page hover:opacity-90',
   danger: 'rounded border border-bad bg-page px-2 py-0.5 text-bad hover:bg-bad-wash',
   quiet: 'text-dim hover:text-ink',
+  /** Among dim words, where a quiet one would pass for text. */
+  inline: 'text-dim underline decoration-dotted underline-offset-4 hover:text-ink',
 };
 
 interface Props extends ComponentProps<'button'> {

@@ -15,7 +15,10 @@ export function Dialog({ title, wide, children }: Props) {
     const shown = element.current;
     shown?.showModal();
     shown?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
-    return () => shown?.close();
+    return () => {
+      shown?.close();
+      restoreCaret();
+    };
   }, []);
   const size = wide ? 'mt-[5vh] max-h-[90vh] min-h-40 w-[130ch]' : 'mt-[12vh] max-h-[76vh] w-[84ch]';
   return (
@@ -33,11 +36,19 @@ export function Dialog({ title, wide, children }: Props) {
     >
       <div className="flex items-baseline gap-2 border-b border-line bg-panel px-3 py-1.5">
         <h2 className="min-w-0 flex-1 truncate font-bold">{title}</h2>
-        <Button look="quiet" aria-label="Close (esc)" onClick={closeDialog}>
-          esc
+        <Button look="quiet" onClick={closeDialog}>
+          <span className="sr-only">Close: </span>esc
         </Button>
       </div>
       {children}
     </dialog>
   );
+}
+
+/** Chromium gives a field its focus back without its caret, and what is typed then goes nowhere. */
+function restoreCaret() {
+  const focused = document.activeElement;
+  if (!(focused instanceof HTMLTextAreaElement || focused instanceof HTMLInputElement)) return;
+  focused.blur();
+  focused.focus({ preventScroll: true });
 }

@@ -44,7 +44,7 @@ export function Line({
   );
   return (
     <div data-line={name}>
-      <div className="flex items-baseline gap-[1ch]">
+      <div className="flex items-baseline gap-[2ch]">
         {children ? (
           <button
             type="button"

@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import { approval, conversation, dialog, fromPalette, goalBar, press, ready } from '../support/page.js';
+import { approval, composer, conversation, dialog, fromPalette, goalBar, press, ready } from '../support/page.js';
 
 /** Nothing serious by axe, and nothing wider than the window. */
 function inspect() {
@@ -29,7 +29,7 @@ for (const [theme, width] of [
         request.continue(({ headers }) => delete headers['content-security-policy']),
       );
       cy.startApp(scenario);
-      ready();
+      composer().focus();
       fromPalette(`${theme} theme`);
       cy.terminalShows('$');
     }
@@ -57,7 +57,7 @@ for (const [theme, width] of [
       start('page#markdown');
       cy.say('Look around');
       conversation().find('.hljs-keyword');
-      cy.get('[data-line] > div > button').click({ multiple: true });
+      cy.get('[data-line] button[aria-expanded]').click({ multiple: true });
       inspect();
       cy.contains('button', 'src/long.js:900').click();
       cy.get('[data-marked]');
@@ -83,3 +83,17 @@ for (const [theme, width] of [
     });
   });
 }
+
+it('gives a screen reader each question and each whole answer', () => {
+  cy.startApp('page#approvals');
+  cy.say('Go');
+  cy.get('[role=status][data-aloud]').should('contain', 'Write a.js');
+  approval();
+  press('1');
+  cy.get('[data-aloud]').should('contain', 'touch b');
+  cy.startApp('page');
+  cy.say('Hello');
+  conversation().should('contain', 'You said: Hello');
+  cy.say('Again');
+  cy.get('[data-aloud]').should('have.text', 'You said: Again');
+});

@@ -17,9 +17,20 @@ describe('the composer', () => {
     press('ren');
     completions().should('contain', '/rename');
     press('{enter}');
-    composer().should('have.value', '/rename ').clear();
+    composer().should('have.value', '/rename ');
+    cy.get('[data-usage]').should('contain', '/rename TITLE');
+    composer().clear();
     cy.say('/gaol');
     cy.contains('[data-toast=error], [data-notice=error]', '/goal');
+  });
+
+  it('takes typing again after a dialog, where the caret was', () => {
+    press('ac{leftArrow}{ctrl}k');
+    dialog();
+    press('{esc}b');
+    chooseMode('plan');
+    press('b');
+    composer().should('have.value', 'abbc');
   });
 
   it('completes file names, also in the middle of a line', () => {

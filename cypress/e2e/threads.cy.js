@@ -1,4 +1,4 @@
-import { composer, conversation, dialog, fromPalette, idle, press, ready, sidebar } from '../support/page.js';
+import { conversation, dialog, fromPalette, idle, press, ready, sidebar } from '../support/page.js';
 
 function converse(text) {
   ready();
@@ -10,7 +10,10 @@ function converse(text) {
 }
 
 describe('threads and folders', () => {
-  beforeEach(() => cy.startApp('page'));
+  beforeEach(() => {
+    cy.startApp('page');
+    ready();
+  });
 
   it('gives each thread an address, and keeps the token out of it', () => {
     converse('Alpha');
@@ -101,11 +104,15 @@ describe('the rest of the page', () => {
   it('takes a key on a card, and tries it first', () => {
     cy.startApp('page#noKey');
     cy.terminalShows('$');
-    cy.get('input[name=key]').type('sk-a-wrong-key-0123{enter}');
+    cy.focused().should('have.attr', 'name', 'key');
+    cy.say('Hello');
+    cy.get('[data-toast]').should('contain', 'Connect a model first');
+    press('sk-a-wrong-key-0123{enter}');
     cy.get('section[aria-label="Connect a model"] [role=alert]').should('contain', 'key');
     cy.get('input[name=key]').clear().type('sk-the-right-key-0123{enter}');
     cy.get('section[aria-label="Connect a model"]').should('not.exist');
-    cy.say('Hello');
+    ready().should('have.value', 'Hello');
+    press('{enter}');
     conversation().should('contain', 'You said: Hello');
   });
 
@@ -160,9 +167,9 @@ describe('the rest of the page', () => {
     dialog().should('contain', 'Switch between chat and terminal');
     press('{esc}');
     cy.terminalShows('$');
-    const backquote = { key: '`', code: 'Backquote', ctrlKey: true, eventConstructor: 'KeyboardEvent', force: true };
-    composer().trigger('keydown', backquote);
-    cy.focused().should('have.class', 'xterm-helper-textarea').trigger('keydown', backquote);
+    press('{ctrl}`');
+    cy.focused().should('have.class', 'xterm-helper-textarea');
+    press('{ctrl}`');
     ready();
 
     cy.get('[aria-label="Width of the terminal"]').focus();

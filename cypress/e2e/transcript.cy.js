@@ -1,4 +1,4 @@
-import { approval, composer, conversation, dialog, idle, line, press, ready } from '../support/page.js';
+import { approval, chooseMode, composer, conversation, dialog, idle, line, press, ready } from '../support/page.js';
 
 describe('the transcript', () => {
   it('shows Markdown, thinking, and calls that expand to their whole output', () => {
@@ -85,6 +85,7 @@ describe('the transcript', () => {
 
   it('shows helpers as a live tree, then their receipts and transcripts', () => {
     cy.startApp('page#helpers');
+    chooseMode('auto review');
     cy.say('Survey it');
     cy.contains('[data-helper=running]', 'Survey').find('[data-helper=running]').should('contain', 'Deeper');
     cy.get('[data-helper=failed]').should('contain', 'Doomed').and('contain', 'failed');

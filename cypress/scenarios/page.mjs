@@ -107,7 +107,7 @@ export const helpers = ({ gate }) => ({
   respond: byRole({
     main: steps(
       [
-        call('task', { kind: 'explore', description: 'Survey', prompt: 'Survey.', files: ['notes.md', 'src/long.js'] }),
+        call('task', { kind: 'general', description: 'Survey', prompt: 'Survey.', files: ['notes.md', 'src/long.js'] }),
         call('task', { kind: 'explore', description: 'Doomed', prompt: 'Fail.' }),
       ],
       'Surveyed.',

@@ -1,4 +1,8 @@
 // What the page's specs share.
+import { press } from './keyboard.js';
+
+export { press };
+
 export const composer = () => cy.get('textarea[aria-label=Message]');
 export const conversation = () => cy.get('[role=log][aria-label=Conversation]');
 export const approval = () => cy.get('section[aria-label=Approval]');
@@ -6,9 +10,6 @@ export const goalBar = () => cy.get('section[aria-label=Goal]');
 export const sidebar = () => cy.get('nav[aria-label=Threads]');
 export const dialog = () => cy.get('dialog[open]');
 export const line = (name) => cy.get(`[data-line="${name}"]`);
-
-/** Types wherever the focus is, as a keyboard does. */
-export const press = (keys) => cy.focused().type(keys, { delay: 0, force: true });
 
 /** Gives the composer focus, once the page is ready. */
 export function ready() {

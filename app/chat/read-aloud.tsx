@@ -1,0 +1,26 @@
+import type { ThreadEvent } from '../../lib/events.ts';
+import { useSelected } from '../client/store.ts';
+import type { Transcript } from '../client/transcripts.ts';
+
+/** Gives a screen reader each message once it is whole. The transcript itself changes too often to be listened to. */
+export function ReadAloud({ transcript }: { transcript: Transcript }) {
+  const latest = useSelected(transcript.view, ({ events }) => events.findLast(wordsOf));
+  return (
+    <div role="status" data-aloud className="sr-only">
+      {latest && wordsOf(latest)}
+    </div>
+  );
+}
+
+function wordsOf(event: ThreadEvent): string | undefined {
+  switch (event.type) {
+    case 'assistant':
+      return event.content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+    case 'notice':
+      return event.text;
+    case 'approval.asked':
+      return `${event.approval.title}. ${event.approval.command ?? ''} Press 1 to allow it, or 3 to deny it.`;
+    case 'turn.ended':
+      return event.status === 'complete' ? undefined : event.text;
+  }
+}

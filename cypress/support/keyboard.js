@@ -1,0 +1,42 @@
+// Real key presses, through the browser's own input. `cy.type` only imitates them, and works where a keyboard does not.
+const MODIFIERS = { alt: 1, ctrl: 2, shift: 8 };
+
+const NAMED_KEYS = {
+  backspace: { key: 'Backspace', windowsVirtualKeyCode: 8 },
+  tab: { key: 'Tab', windowsVirtualKeyCode: 9 },
+  enter: { key: 'Enter', windowsVirtualKeyCode: 13, text: '\r' },
+  esc: { key: 'Escape', windowsVirtualKeyCode: 27 },
+  leftArrow: { key: 'ArrowLeft', windowsVirtualKeyCode: 37 },
+  upArrow: { key: 'ArrowUp', windowsVirtualKeyCode: 38 },
+  rightArrow: { key: 'ArrowRight', windowsVirtualKeyCode: 39 },
+  downArrow: { key: 'ArrowDown', windowsVirtualKeyCode: 40 },
+  selectAll: { key: 'Unidentified', commands: ['selectAll'] },
+};
+
+function characterKey(key, modifiers) {
+  return {
+    key,
+    code: key === '`' ? 'Backquote' : undefined,
+    windowsVirtualKeyCode: /[a-z\d]/i.test(key) ? key.toUpperCase().charCodeAt(0) : undefined,
+    text: modifiers & (MODIFIERS.alt | MODIFIERS.ctrl) ? undefined : key,
+  };
+}
+
+export const devTools = (command, params) => Cypress.automation('remote:debugger:protocol', { command, params });
+
+/** Types wherever the focus is. Keys are named as for `cy.type`; a modifier is held for the one key after it. */
+export function press(keys) {
+  cy.log(`press ${keys}`).then({ timeout: 60_000 }, async () => {
+    let modifiers = 0;
+    for (const [character, name] of keys.matchAll(/\{(\w+)\}|./gu)) {
+      if (name in MODIFIERS) {
+        modifiers |= MODIFIERS[name];
+        continue;
+      }
+      const key = { ...(name ? NAMED_KEYS[name] : characterKey(character, modifiers)), modifiers };
+      await devTools('Input.dispatchKeyEvent', { ...key, type: 'keyDown' });
+      await devTools('Input.dispatchKeyEvent', { ...key, type: 'keyUp', commands: undefined });
+      modifiers = 0;
+    }
+  });
+}
