@@ -37,7 +37,7 @@ export const FEATURES = [
       await ask('files.complete', { query: 'prt3fl1' });
       await say('Change everything', 'the turn');
       await ask('turn.diff', { turn: 1 });
-      for (const command of ['/diff', '/undo', '/redo']) await say(command);
+      for (const command of ['/diff', '/undo --yes', '/redo']) await say(command);
     },
   },
   {
@@ -64,7 +64,7 @@ export const FEATURES = [
     async use({ say, ask }) {
       await say('Edit it', 'the turn');
       await ask('file.view', { path: 'large.js', from: 9000 });
-      for (const command of ['/diff', '/undo']) await say(command);
+      for (const command of ['/diff', '/undo --yes']) await say(command);
     },
   },
   {
