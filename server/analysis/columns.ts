@@ -12,6 +12,7 @@ export const SURPRISE = 'rookery: unforeseen value';
 const NOTHING = new Shape('|[-–—]+|[$€£] *-|#?[Nn]/?[Aa]|NULL|null|None|NaN|nan');
 /** A column stays text if any value is neither; when this share are numbers or dates, the rest are worth naming. */
 const MOSTLY = 0.5;
+export const PROBED = 200;
 
 export interface Column {
   name: string;
@@ -22,6 +23,7 @@ export interface Column {
   note?: string;
   /** It reads two ways, so a query that uses it must say which. */
   ambiguous?: boolean;
+  currency?: string | undefined;
 }
 
 interface Conventions {
@@ -33,8 +35,8 @@ export interface Sample {
   names: string[];
   rows: Row[];
   options: Options;
-  /** Whether `1.234` is a fraction when nothing else tells, as it is in a workbook or between commas. */
-  pointByDefault: boolean;
+  /** A workbook has none. */
+  delimiter: string | undefined;
   /** Whether there are rows besides these. */
   partial: boolean;
 }
@@ -53,14 +55,30 @@ export function inferColumns(sample: Sample): Column[] {
     mark: (['.', ','] as const).find((mark) => mark === options.decimal_separator),
     order: options.dateformat ? (/^%-?m/.test(options.dateformat) ? 'month-first' : 'day-first') : undefined,
   };
-  const [mark, order] = [agreed(columns.map((it) => it.mark)), agreed(columns.map((it) => it.order))];
+  // Text with the odd `4.1` or `1,2` in it says nothing about how amounts are written.
+  const votes = columns.map(({ values, mark }) => (mark && isThroughout(values, mark) ? mark : undefined));
+  const [mark, order] = [agreed(votes), agreed(columns.map((it) => it.order))];
   return columns.map((column) => {
-    const given = { mark: stated.mark ?? column.mark ?? mark, order: stated.order ?? column.order ?? order };
-    const inferred = inferColumn(column, sample, given);
+    const own = stated.mark ?? column.mark;
+    const dotted = own ? undefined : column.values.find((value) => value.includes('.'));
+    // A workbook stores its numbers with a point, however its text is written.
+    const borrowed = dotted && !sample.delimiter ? undefined : mark;
+    const inferred = inferColumn(column, sample, {
+      mark: own ?? borrowed,
+      order: stated.order ?? column.order ?? order,
+    });
+    if (dotted && borrowed === ',' && inferred.type === 'BIGINT') {
+      return {
+        ...inferred,
+        note: `has numbers such as "${dotted}", read as thousands since others have decimal commas`,
+      };
+    }
     const hasGaps = column.gap && inferred.type !== 'VARCHAR';
     return hasGaps ? { ...inferred, note: `has cells such as "${column.gap}", which are read as NULL` } : inferred;
   });
 }
+
+const isThroughout = (values: string[], mark: Mark) => values.slice(0, PROBED).every((value) => isNumber(value, mark));
 
 function commonest<T>(values: string[], shownBy: (value: string) => T | undefined): T | undefined {
   const counts = new Map<T, number>();
@@ -116,12 +134,15 @@ function inferColumn(
 ): Column {
   const { name, index, values } = column;
   const text = textColumn(name);
-  if (values.length === 0) return sample.partial ? typedColumn(name, { type: 'VARCHAR', cases: () => [] }) : text;
+  if (values.length === 0 && sample.partial) return { ...text, note: 'is empty at both ends of the file' };
+  // A NULL of no type can be summed, and stacked on any column of another file.
+  if (sample.rows.every(({ cells }) => !cells[index]?.trim())) return { name, type: 'NULL', convert: () => 'NULL' };
+  if (values.length === 0) return text;
   const cite = (value: string) => {
     const row = sample.rows.find(({ cells }) => cells[index]?.trim() === value);
-    return `${JSON.stringify(value.slice(0, 60))} (line ${row?.line})`;
+    return JSON.stringify(value.slice(0, 60)) + (row?.line ? ` (line ${row.line})` : '');
   };
-  const probe = values.slice(0, 200);
+  const probe = values.slice(0, PROBED);
   const isMostly = (fits: (value: string) => boolean) => probe.filter(fits).length >= probe.length * MOSTLY;
 
   if (isMostly(isDate)) {
@@ -138,7 +159,8 @@ function inferColumn(
   const isId = (value: string) => /^0\d+$/.test(value);
   if (values.some(isId) || !isMostly((value) => isNumber(value, mark))) return text;
   const unsure =
-    !given.mark && values.find((value) => isNumber(value, mark) && (sample.pointByDefault ? /,/ : /[.,]/).test(value));
+    !given.mark &&
+    values.find((value) => isNumber(value, mark) && (sample.delimiter === ';' ? /[.,]/ : /,/).test(value));
   if (unsure) {
     const note = `has numbers such as ${cite(unsure)} that could be thousands or decimals; add decimal_separator='.' or ','`;
     return { ...text, ambiguous: true, note };
@@ -150,7 +172,7 @@ function inferColumn(
   const number = numberColumn(numbers, mark, currencies[0]);
   if (!number) return text;
   const stray = numbers.length < values.length && values.find((value) => !isNumber(value, mark));
-  if (!stray) return typedColumn(name, number);
+  if (!stray) return { ...typedColumn(name, number), currency: currencies[0] };
   const note = `is text, because ${cite(stray)} is not a number like the others`;
   if (number.type === 'BIGINT' && numbers.every((value) => /^-?\d+$/.test(value))) return { ...text, note };
   // The amounts are still spelled plainly, or a TRY_CAST would drop `1,234.50` without a word.

@@ -8,7 +8,7 @@ import { statedDelimiter } from './load-table.ts';
 import { isNamed, type Loading, notesOn, type Relation, selectList } from './relation.ts';
 import { exactPath, literal } from './sql.ts';
 import { notesOnRows, type TidyTable, tidy } from './tidy.ts';
-import { labelsIn, saysTotal, TOTAL_INITIALS, TOTAL_WORDS } from './totals.ts';
+import { mayEndInTotal, TOTAL_INITIALS, TOTAL_WORDS } from './totals.ts';
 
 const SAMPLE_BYTES = 16 * 1024;
 /** DuckDB refuses the bytes in which Windows-1252 differs from Latin-1, so none is misread. */
@@ -36,10 +36,11 @@ export async function loadLargeCsv(
   const lines = [...headLines, ...splitLines(decodeText(tail, encoding)).slice(1)];
   const sample = tidy(tableFrom(parseCsv(lines, { delimiter, cut: true })), options);
   const { names, header, rows } = sample;
-  if (header.line === 0 || names.length > header.cells.length || mayEndInTotal(sample)) return undefined;
+  const width = Math.min(header.cells.length, rows[0]?.cells.length ?? 0);
+  if (header.line === 0 || names.length > width || mayEndInTotal(rows)) return undefined;
   // DuckDB would count the lines to skip differently.
-  if (sample.leftOut.some(({ cells }) => /["\n]/.test(cells.join('')))) return undefined;
-  const columns = inferColumns({ names, rows, options, pointByDefault: delimiter !== ';', partial: true });
+  if ([header, ...sample.leftOut].some(({ cells }) => /["\n]/.test(cells.join('')))) return undefined;
+  const columns = inferColumns({ names, rows, options, delimiter, partial: true });
   if (columns.some((column) => column.note && column.type === 'VARCHAR' && isNamed(outline, column.name)))
     return undefined;
 
@@ -48,19 +49,16 @@ export async function loadLargeCsv(
   if (!filter) return undefined;
   const settings = [
     literal(exactPath(path)),
-    `columns={${header.cells.map((_, index) => `c${index}: 'VARCHAR'`)}}`,
+    `columns={${rows[0]?.cells.map((_, index) => `c${index}: 'VARCHAR'`)}}`,
     `delim=${literal(delimiter)}, quote='"', escape='"', encoding='${ENCODINGS[encoding]}'`,
-    `skip=${header.line - 1}, header=true, auto_detect=false`,
+    // Were an empty cell NULL, DuckDB would pass a row with one cell too many, as `1,234.50,` gives.
+    `skip=${header.line}, header=false, auto_detect=false, nullstr=chr(1)`,
   ];
   const select = `SELECT ${selectList(columns)} FROM read_csv(${settings}) WHERE ${filter}`;
-  const notes = notesOnRows(sample, ({ line }) => (line > headLines.length ? 'near the end' : `line ${line}`));
-  return { select, notes: [...notes, ...notesOn(columns, outline)], sampled: true };
-}
-
-/** Only the whole file can show whether such a row adds up the others. */
-function mayEndInTotal({ rows }: TidyTable): boolean {
-  const [before, last] = rows.slice(-2);
-  return !before || !last || saysTotal(last) || (labelsIn(last) === 0 && labelsIn(before) > 0);
+  const { warnings, notes } = notesOnRows(sample, ({ line }) =>
+    line > headLines.length ? 'near the end' : `line ${line}`,
+  );
+  return { select, columns, warnings: [...warnings, ...notesOn(columns, outline)], notes, sampled: true };
 }
 
 /**
@@ -72,12 +70,12 @@ function rowFilter({ names, header, rows, leftOut }: TidyTable, hasBlankRows: bo
   if (watched < 0) return undefined;
   const dropped = leftOut.filter(({ line }) => line > header.line).map(({ cells }) => cells);
   const isRow = (cells: string[]) =>
-    names.map((_, index) => `coalesce(c${index}, '') = ${literal(cells[index] ?? '')}`).join(' AND ');
+    names.map((_, index) => `c${index} = ${literal(cells[index] ?? '')}`).join(' AND ');
   const isOdd = (cell: string) =>
     cell === '' || cell === header.cells[watched] || new RegExp(`^(?:${TOTAL_WORDS})\\b`, 'i').test(cell);
   if (!dropped.every((cells) => isOdd(cells[watched] ?? ''))) return undefined;
   const cell = `c${watched}`;
-  const isData = `${cell} <> ${literal(header.cells[watched] ?? '')} AND NOT regexp_matches(${cell}, '^(?i:${TOTAL_WORDS})\\b')`;
+  const isData = `${cell} NOT IN ('', ${literal(header.cells[watched] ?? '')}) AND NOT regexp_matches(${cell}, '^(?i:${TOTAL_WORDS})\\b')`;
   const known = [...dropped, ...(hasBlankRows ? [[]] : [])].map((cells) => `WHEN ${isRow(cells)} THEN false`);
   const starts = rows.map(({ cells }) => cells[watched]?.charAt(0) ?? '').sort();
   const [low = '', high = ''] = [starts[0], `${starts.at(-1)}~`];

@@ -1,40 +1,27 @@
 import { extname } from 'node:path';
-import { delimiterOf, parseCsv } from '../documents/csv.ts';
+import { delimiterOf, parseCsv, type Row } from '../documents/csv.ts';
 import { readDocument } from '../documents/document.ts';
 import { splitLines } from '../documents/encoding.ts';
 import { placeOf } from '../documents/places.ts';
 import { type Table, tableFrom, tablesOf } from '../documents/tables.ts';
 import { inferColumns } from './columns.ts';
 import type { Options, Source } from './job.ts';
-import { isNamed, type Loading, noteOn, notesOn, type Relation, selectList } from './relation.ts';
+import { type Loading, notesOn, type Relation, refuseAmbiguous, selectList } from './relation.ts';
 import { literal } from './sql.ts';
-import { notesOnRows, tidy } from './tidy.ts';
+import { notesOnRows, type TidyTable, tidy } from './tidy.ts';
 
 export const statedDelimiter = ({ delim }: Options) => delim?.replace('\\t', '\t');
 
 /** Reads every row of a CSV file, a sheet or a helper's table, and types the columns by all of them. */
 export async function loadTable(source: Source, { connection, outline, table }: Loading): Promise<Relation> {
   const { options } = source;
-  const { found, delimiter, notes } = await findTable(source);
+  const { found, delimiter, warnings } = await findTable(source);
   const tidied = tidy(found, options);
-  const { names, header, rows } = tidied;
+  const { names, rows } = tidied;
   if (names.length === 0) throw new Error('it holds no rows');
-  // An unquoted `1,234.50` spills into the next column, and shifts the rest of its row.
-  const spilled =
-    delimiter && header.line > 0 && rows.find(({ cells }) => cells.slice(header.cells.length).join('').trim());
-  if (spilled) {
-    const counts = `${spilled.cells.length} cells but the header (line ${header.line}) has ${header.cells.length}`;
-    throw new Error(
-      `line ${spilled.line} has ${counts}; a value may hold an unquoted "${delimiter}", or the header needs skip=N`,
-    );
-  }
-
-  const columns = inferColumns({ names, rows, options, pointByDefault: delimiter !== ';', partial: false });
-  const ambiguous = columns.find((column) => column.ambiguous && isNamed(outline, column.name));
-  if (ambiguous) {
-    const reader = delimiter ? 'read_csv' : 'read_xlsx';
-    throw new Error(`${noteOn(ambiguous)}, as in ${reader}(${literal(source.name)}, …)`);
-  }
+  if (delimiter) refuseShiftedRows(tidied, delimiter);
+  const columns = inferColumns({ names, rows, options, delimiter, partial: false });
+  refuseAmbiguous(columns, outline, `${delimiter ? 'read_csv' : 'read_xlsx'}(${literal(source.name)}, …)`);
 
   await connection.run(`CREATE TABLE ${table} (${names.map((_, index) => `c${index} VARCHAR`)})`);
   const appender = await connection.createAppender(table);
@@ -44,16 +31,39 @@ export async function loadTable(source: Source, { connection, outline, table }: 
   }
   appender.closeSync();
   const select = `SELECT ${selectList(columns)} FROM ${table}`;
-  return { select, notes: [...notes, ...notesOnRows(tidied), ...notesOn(columns, outline)] };
+  const onRows = notesOnRows(tidied);
+  return { ...onRows, select, columns, warnings: [...warnings, ...onRows.warnings, ...notesOn(columns, outline)] };
 }
 
-async function findTable(source: Source): Promise<{ found: Table; delimiter?: string; notes: string[] }> {
+/** An unquoted `1,234.50` spills into the next column, and a quote that is never closed swallows the rows below. */
+function refuseShiftedRows({ header, rows }: TidyTable, delimiter: string) {
+  const width = header.cells.length;
+  const isSplitNumber = (cell: string, at: number, cells: string[]) =>
+    /^\D{0,3}\d{1,3}$/.test(cell) && /^(\d{3}(\.\d+)?|\d\d)\)?$/.test(cells[at + 1] ?? '');
+  // Some programs end every row, or only some, with one delimiter more than the header has.
+  const canSplit = delimiter === ',' && rows.some(({ cells }) => cells.length === width);
+  const spills = ({ cells }: Row) =>
+    cells.length > width && (cells.slice(width).join('').trim() || (canSplit && cells.some(isSplitNumber)));
+  const spilled = header.line > 0 && rows.find(spills);
+  if (spilled) {
+    const counts = `${spilled.cells.length} cells but the header (line ${header.line}) has ${width}`;
+    throw new Error(
+      `line ${spilled.line} has ${counts}; a value may hold an unquoted "${delimiter}", or the header needs skip=N`,
+    );
+  }
+  const holdsRows = (cell: string) =>
+    (cell[0] === '"' || cell[0] === delimiter) && cell.includes('\n') && cell.split(delimiter).length >= width;
+  const open = rows.find(({ cells }) => cells.some(holdsRows));
+  if (open) throw new Error(`line ${open.line} opens a quote that it does not close, which takes in the lines below`);
+}
+
+async function findTable(source: Source): Promise<{ found: Table; delimiter?: string; warnings: string[] }> {
   const document = 'path' in source ? await readDocument(source.path) : undefined;
   if (document?.kind !== 'xlsx') {
     const lines = document?.lines ?? splitLines('csv' in source ? source.csv : '');
     const isTabbed = extname(source.name).toLowerCase() === '.tsv' && lines[0]?.includes('\t');
     const delimiter = statedDelimiter(source.options) ?? (isTabbed ? '\t' : delimiterOf(lines));
-    return { found: tableFrom(parseCsv(lines, { delimiter })), delimiter, notes: [] };
+    return { found: tableFrom(parseCsv(lines, { delimiter })), delimiter, warnings: [] };
   }
   const tables = tablesOf(document);
   const wanted = source.options.sheet?.toLowerCase();
@@ -66,5 +76,5 @@ async function findTable(source: Source): Promise<{ found: Table; delimiter?: st
   // People know a sheet's rows by their own numbers.
   for (const row of [...found.preamble, found.header, ...found.rows]) row.line &&= placeOf(document, row.line).row ?? 0;
   const others = `only sheet ${found.sheet} was read, of ${sheets}; name another as '${source.name}#SHEET'`;
-  return { found, notes: wanted === undefined && tables.length > 1 ? [others] : [] };
+  return { found, warnings: wanted === undefined && tables.length > 1 ? [others] : [] };
 }

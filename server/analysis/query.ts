@@ -11,7 +11,7 @@ import type { Answer, Failure, Query, Source } from './job.ts';
 import { loadLargeCsv } from './load-large-csv.ts';
 import { loadTable } from './load-table.ts';
 import { loadTyped } from './load-typed.ts';
-import type { Loading, Relation } from './relation.ts';
+import { type Loading, type Relation, warningsOnStack } from './relation.ts';
 import { identifier, literal } from './sql.ts';
 
 const LARGE_CSV_BYTES = 2 ** 20;
@@ -29,36 +29,37 @@ const MISFIT = new RegExp(
 export async function runQuery(query: Query, { sampling } = { sampling: true }): Promise<Answer | Failure> {
   const { connection, close } = await openDatabase(query.sources.flat().flatMap((it) => ('path' in it ? it.path : [])));
   const views = new Map<string, string>();
-  const notes = new Set<string>();
+  const [warnings, notes] = [new Set<string>(), new Set<string>()];
   let sampled = false;
   try {
     for (const [index, sources] of query.sources.entries()) {
       if (views.has(JSON.stringify(sources))) continue;
-      const selects: string[] = [];
+      const stack: { name: string; relation: Relation }[] = [];
       for (const source of sources) {
-        const loading = { connection, outline: query.outline, table: `text_${views.size}_${selects.length}` };
+        const loading = { connection, outline: query.outline, table: `text_${views.size}_${stack.length}` };
         const relation = await load(source, loading, sampling).catch((error) => ({ source, cause: causeOf(error) }));
         if ('cause' in relation) return relation;
-        selects.push(
-          sources.length > 1
-            ? `SELECT *, ${literal(source.name)} AS filename FROM (${relation.select})`
-            : relation.select,
-        );
+        stack.push({ name: source.name, relation });
+        for (const warning of relation.warnings) warnings.add(`${source.name}: ${warning}`);
         for (const note of relation.notes) notes.add(`${source.name}: ${note}`);
         sampled ||= relation.sampled === true;
       }
+      for (const warning of warningsOnStack(stack, query.outline)) warnings.add(warning);
+      const selects = stack.map(({ name, relation: { select } }) =>
+        stack.length > 1 ? `SELECT *, ${literal(name)} AS filename FROM (${select})` : select,
+      );
       // Each in a schema of its own, so that `data/ledger.csv` can go by `ledger`, as it would in DuckDB.
       const schema = `source_${views.size}`;
       const view = `${schema}.${identifier(parse(query.outline.references[index]?.names[0] ?? '').name)}`;
       await connection.run(`CREATE SCHEMA ${schema}; CREATE VIEW ${view} AS ${selects.join(' UNION ALL BY NAME ')}`);
       views.set(JSON.stringify(sources), view);
     }
-    return { ...(await fetchRows(connection, withViews(query, views))), notes: [...notes] };
+    return { ...(await fetchRows(connection, withViews(query, views))), notes: [...warnings, ...notes] };
   } catch (error) {
     const message = messageOf(error).split(/\n+LINE \d+:|\n\s*Candidate functions/)[0] ?? '';
     if (!sampled || !MISFIT.test(message)) {
       const columns = message.startsWith('Binder') ? await describe(connection, query, views) : [];
-      throw new Error([message, ...columns, ...notes].join('\n'));
+      throw new Error([message, ...columns, ...warnings, ...notes].join('\n'));
     }
   } finally {
     close();
@@ -72,8 +73,8 @@ async function load(source: Source, loading: Loading, sampling: boolean): Promis
   const stats = statSync(path);
   assertRegular(stats);
   const [extension, kind] = [extname(path).toLowerCase(), kindOf(path)];
-  if (extension === '.parquet') return loadTyped(path, 'parquet', loading);
-  if (/^\.(json|jsonl|ndjson)$/.test(extension)) return loadTyped(path, 'json', loading);
+  if (extension === '.parquet') return loadTyped(source, 'parquet', loading);
+  if (/^\.(json|jsonl|ndjson)$/.test(extension)) return loadTyped(source, 'json', loading);
   if (kind === 'xlsx') return loadTable(source, loading);
   if (isParsed(kind) || kind === 'image') throw new Error('it is not a CSV, XLSX, JSON or Parquet file');
   const large = sampling && stats.size > LARGE_CSV_BYTES ? await loadLargeCsv(path, options, loading) : undefined;

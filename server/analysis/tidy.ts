@@ -2,7 +2,7 @@ import { oneLine } from '../../lib/format.ts';
 import type { Row } from '../documents/csv.ts';
 import { filled, type Table, widthOf } from '../documents/tables.ts';
 import type { Options } from './job.ts';
-import { saysTotal, totalsAmong } from './totals.ts';
+import { totalsAmong } from './totals.ts';
 
 const MAX_COLUMNS = 2000;
 const NAMED_ROWS = 5;
@@ -16,37 +16,40 @@ export interface TidyTable {
   header: Row;
   rows: Row[];
   leftOut: Row[];
+  /** Those of `rows` that may not be entries. */
+  doubtful: Row[];
 }
 
 /** A table's column names and its rows of data, without the totals, footers and repeated headers among them. */
 export function tidy(found: Table, options: Options): TidyTable {
   const { header, rows: all, preamble } = withHeaderAsStated(found, options);
   const names = columnNames(header, all);
-  const isTotal = totalsAmong(all);
   const footerStart = startOfFooter(all, names.length);
   const isHeader = ({ cells }: Row) => header.line > 0 && header.cells.every((cell, index) => cell === cells[index]);
 
-  const rows: Row[] = [];
+  const body: Row[] = [];
   const leftOut = [...preamble];
   for (const [index, row] of all.entries()) {
     const isUnits = index === 0 && row.cells.every((cell) => UNIT.test(cell.trim()));
     const isRule = row.cells.every((cell) => RULE.test(cell.trim()));
-    (isTotal.has(row) || index >= footerStart || isHeader(row) || isUnits || isRule ? leftOut : rows).push(row);
+    (index >= footerStart || isHeader(row) || isUnits || isRule ? leftOut : body).push(row);
   }
-  return { names, header, rows, leftOut };
+  const { totals, doubtful } = totalsAmong(body);
+  const rows = body.filter((row) => !totals.has(row));
+  return { names, header, rows, leftOut: [...leftOut, ...totals].sort((a, b) => a.line - b.line), doubtful };
 }
 
-/** Says what was left out, and what was not but might have been. */
-export function notesOnRows({ rows, leftOut }: TidyTable, lineOf = ({ line }: Row) => `line ${line}`): string[] {
-  const list = (all: Row[]) => {
+/** Says what was kept but might not be data, and what was left out. */
+export function notesOnRows({ doubtful, leftOut }: TidyTable, lineOf = ({ line }: Row) => `line ${line}`) {
+  const note = (lead: string, all: Row[]) => {
     const named = all.slice(0, NAMED_ROWS).map((row) => `${lineOf(row)} "${oneLine(row.cells.join(' '), 60)}"`);
-    return named.join(', ') + (all.length > NAMED_ROWS ? ` and ${all.length - NAMED_ROWS} more` : '');
+    const more = all.length > NAMED_ROWS ? ` and ${all.length - NAMED_ROWS} more` : '';
+    return all.length > 0 ? [`${lead}: ${named.join(', ')}${more}`] : [];
   };
-  const doubtful = rows.slice(-1).filter(saysTotal);
-  return [
-    ...(leftOut.length > 0 ? [`left out as titles, totals or notes: ${list(leftOut)}`] : []),
-    ...(doubtful.length > 0 ? [`kept, because it is not the sum of the rows above it: ${list(doubtful)}`] : []),
-  ];
+  return {
+    warnings: note('counted as data, so filter out any that is a total or balance', doubtful),
+    notes: note('left out as titles, totals or notes', leftOut),
+  };
 }
 
 /** Notes under a table are prose in a cell or two, below rows that hold figures. */

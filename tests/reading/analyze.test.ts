@@ -39,6 +39,13 @@ test.each(
     'units and a ruled line': `${CLEAN.replace('007', ',,,$\n007')},,,=====\n`,
     'a dated total': `${CLEAN}ALL,2026-03-31,Total,1159.60\n`,
     'a total with no label': `${CLEAN},,,1159.60\n`,
+    'a total in another language': `${CLEAN},,Razem,1159.60\n`,
+    'a bare total above a footer': `${CLEAN},,,1159.60\nPrinted by Sage\n`,
+    'a total at the top': CLEAN.replace('007', 'Total,,,1159.60\n007'),
+    'bare subtotals': `${CLEAN.replace('009', ',,,1159.50\n009')},,,0.10\n,,,1159.60\n`,
+    'tax and an average under the total': `${CLEAN},,Subtotal,1159.60\n,,VAT,231.92\n,,Average,386.53\n`,
+    'a closing balance': `${CLEAN}END,2026-03-31,Closing balance,1159.60\n`,
+    'a total that is a cent out': `${CLEAN}ALL,2026-03-31,Total,1159.61\n`,
     'a repeated header': CLEAN.replace('009', 'id,date,vendor,amount\n009'),
   }),
 )('a ledger saved as %s gives the same answer', async (_, content) => {
@@ -56,6 +63,80 @@ test.each([
   ['name,city\nAnn Lee,Oslo\nBo Ek,', ['name | city', 'Ann Lee | Oslo', 'Bo Ek | NULL']],
 ])('the header and rows of %j', async (content, expected) => {
   expect((await ask(content, "FROM 'a.csv'")).text.split('\nNote')[0].split('\n')).toEqual(expected);
+});
+
+test.each([
+  ['a group of one row', 'A,10.50\nTotal for A,10.50\nB,20.25\nB,5.00\nTotal for B,25.25\nTotal,35.75', /^35.75\n/],
+  ['equal neighbours', 'Acme,10.50\nTotal,10.50\nB,1.00', /^22.00\n.*counted as data.*line 3/],
+  ['an unknown word', 'A,10.50\nB,20.25\nC,5.00\nYhteensä,35.75', /^71.50\n.*counted as data.*line 5/],
+  ['an opening balance', 'Opening balance,100.00\nA,1.00\nB,2.00', /^103.00\n.*counted as data.*line 2/],
+])('in two columns, a row that may be a total is left out or named: %s', async (_, rows, expected) => {
+  const { text } = await ask(`vendor,amount\n${rows}\n`, "SELECT sum(amount) FROM 'a.csv'");
+  expect(text.replace(/.*\n/, '')).toMatch(expected);
+});
+
+test('a row that only lacks a cell is an entry', async () => {
+  const content = 'id,who,n,amount\nA,x,1,1.00\nB,y,1,1.00\n,z,2,5.00\nD,,4,8.00\n';
+  expect(await rowsOf(ask(content, "SELECT count(*), sum(amount) FROM 'a.csv'"))).toEqual(['4 | 15.00']);
+});
+
+test('only a column of numbers says what a point means, and never to a workbook', async () => {
+  const { analyze } = toolsIn({
+    'tags.csv': 'tags,amount\n"1,2",1.125\nx,2.375\n',
+    'book.xlsx': xlsx({
+      S: [
+        ['size', 'amount'],
+        ['1,5', 1.125],
+        ['2,5', 2.375],
+      ],
+    }),
+    'german.csv': 'rate;amount\n1,5;1.125\n2,5;2.375\n',
+  });
+  const sumOf = (name) => analyze(`SELECT sum(amount) FROM '${name}'`);
+  expect([await rowsOf(sumOf('tags.csv')), await rowsOf(sumOf('book.xlsx'))]).toEqual([['3.500'], ['3.500']]);
+  expect((await sumOf('german.csv')).text).toMatch(/\n3500\n.*"1.125", read as thousands/);
+});
+
+test('what a spreadsheet’s subtraction leaves is not money', async () => {
+  const rows = [
+    ['who', 'amount', 'tiny'],
+    ['a', 100.1 - 100, 1.5e-10],
+    ['b', 0.3 - 0.1 - 0.2, 0],
+    ['c', 0.2, 0],
+  ];
+  const { analyze } = toolsIn({ 'a.xlsx': xlsx({ S: rows }) });
+  expect(await rowsOf(analyze("SELECT sum(amount), max(tiny) FROM 'a.xlsx'"))).toEqual(['0.3 | 0.00000000015']);
+});
+
+test('stacked files say where a column is missing or in another currency, and an empty one adds nothing', async () => {
+  const { analyze } = toolsIn({
+    '1.csv': 'day,amount\n2026-01-20,$1.50',
+    '2.csv': 'day,amt\n2026-02-20,9.00',
+    '3.csv': 'day,amount\n',
+    '4.csv': 'day,Amount\n2026-04-20,€2.00',
+  });
+  const { text } = await analyze("SELECT max(day), sum(amount) FROM '*.csv'");
+  expect(text).toMatch(/2026-04-20 \| 3.50\n.*missing, and so NULL, in 2.csv\n.*different currency by file \(\$, €\)/);
+});
+
+test('amounts and dates that JSON holds as text are read as in a CSV file', async () => {
+  const { analyze } = toolsIn({
+    'a.json': JSON.stringify([
+      { id: '1', paid: '3/14/2026', due: '01-02-2026', amount: '1,000.10' },
+      { id: '2', paid: '12/2/2025', due: '03-04-2026', amount: '0.20' },
+    ]),
+  });
+  const sql = "SELECT min(paid), sum(amount) FROM 'a.json' WHERE id LIKE '_'";
+  expect(await rowsOf(analyze(sql))).toEqual(['2025-12-02 | 1000.30']);
+  expect((await analyze("SELECT min(due) FROM 'a.json'")).text).toMatch(/day first or month first/);
+});
+
+test.each([2, 30_000])('shifted cells are an error, among %i rows on each side', async (count) => {
+  const half = 'INV-000000001,0.10,\n'.repeat(count);
+  const sumWith = async (rows) =>
+    (await ask(`id,amount,note\n${half}${rows}\n${half}`, "SELECT sum(amount) FROM 'a.csv'")).text;
+  expect(await sumWith('B,1,234.50,')).toContain(`line ${count + 2} has 4 cells`);
+  expect(await sumWith('"B,1.00,\nC,1.00,\n"D",1.00,')).toContain(`line ${count + 2} opens a quote`);
 });
 
 test('sums are exact in any spelling', async () => {
@@ -148,7 +229,7 @@ test.each([
   expect(await rowsOf(ask(content, "SELECT count(*), sum(amount) FROM 'a.csv'"))).toEqual([expected]);
 });
 
-test.each(['Total,,6000.00', ',,6000.00', 'Total,720000,6000.00'])(
+test.each(['Total,,6000.00', ',,6000.00', 'Total,720000,6000.00', 'Razem,,6000.00'])(
   'a large file that ends %s is not doubled',
   async (row) => {
     const content = `id,units,amount\n${'INV-000000001,12,0.10\n'.repeat(60_000)}${row}\n`;
@@ -161,6 +242,7 @@ test.each([
   ['UTF-16', utf16],
   ['a declared separator', (text) => `sep=,\n${text}`],
   ['quoted line breaks', (text) => text.replaceAll('Acme', '"Ac\nme"')],
+  ['a delimiter after each row', (text) => text.replaceAll('0.10', '0.10,')],
   ['a title of two lines', (text) => `"Ledger\nMarch"\n\n${text}`],
 ])('a large file with %s has all of its rows', async (_, save) => {
   const content = save(`id,who,amount\n${'INV-000000001,Acme,0.10\n'.repeat(50_000)}`);

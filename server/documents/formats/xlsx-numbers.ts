@@ -41,6 +41,10 @@ export function showNumber(stored: string, style: NumberStyle | undefined, epoch
 function plain(stored: string, value: number): string {
   if (/^-?\d+$/.test(stored)) return stored;
   const text = String(Number(value.toPrecision(15)));
+  // A subtraction brings the noise forward: 100.1 - 100 is 0.0999999999999943, and 0.3 - 0.1 - 0.2 is -2.8e-17.
+  const round = Number(value.toFixed(4));
+  const isNoisy = round === 0 ? Number.isInteger(value * 2 ** 60) : /\.\d{12}/.test(text);
+  if (isNoisy && Math.abs(value - round) < 1e-9) return String(round);
   return text.includes('e')
     ? value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 15 })
     : text;
