@@ -25,4 +25,20 @@ export const kindOf = (path: string): Kind => KINDS[extname(path).toLowerCase()]
 
 export const isParsed = (kind: Kind): kind is ParsedKind => kind === 'pdf' || kind === 'docx' || kind === 'xlsx';
 
+/** Documents that have text, but no reader here. */
+export const FOREIGN_EXTENSIONS = [
+  '.doc',
+  '.xls',
+  '.xlsb',
+  '.ppt',
+  '.pptx',
+  '.odt',
+  '.ods',
+  '.odp',
+  '.pages',
+  '.numbers',
+];
+
+export const isForeign = (path: string) => FOREIGN_EXTENSIONS.includes(extname(path).toLowerCase());
+
 export const parsedExtensions = () => Object.keys(KINDS).filter((extension) => isParsed(kindOf(`_${extension}`)));

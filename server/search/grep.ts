@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { clip } from '../../lib/format.ts';
 import { decodeText } from '../documents/encoding.ts';
 import { assertHasText, type Extraction, extract } from '../documents/extraction.ts';
-import { isParsed, kindOf, parsedExtensions } from '../documents/kinds.ts';
+import { FOREIGN_EXTENSIONS, isForeign, isParsed, kindOf, parsedExtensions } from '../documents/kinds.ts';
 import { describePlace, placeOf } from '../documents/places.ts';
 import { causeOf } from '../documents/unreadable.ts';
 import { ripgrep } from './ripgrep.ts';
@@ -29,13 +29,21 @@ export interface Findings {
 
 interface Search {
   pattern: string;
+  /** The same in Windows-1252, where that differs. */
+  legacy: string | undefined;
   scope: Scope;
   signal: AbortSignal;
   found: Findings;
 }
 
 export async function grep(pattern: string, scope: Scope, signal: AbortSignal): Promise<Findings> {
-  const search: Search = { pattern, scope, signal, found: { hits: [], unsearched: [] } };
+  const search: Search = {
+    pattern: withLooseAccents(pattern),
+    legacy: inWindows1252(pattern),
+    scope,
+    signal,
+    found: { hits: [], unsearched: [] },
+  };
   const [documents] = await Promise.all([listDocuments(search), searchText(search)]);
   for (
     let at = 0, deadline = Date.now() + EXTRACTION_MS;
@@ -50,17 +58,20 @@ export async function grep(pattern: string, scope: Scope, signal: AbortSignal): 
 
 const hasRoom = ({ found }: Search) => found.hits.length <= MAX_HITS;
 
-async function listDocuments({ scope, signal }: Search): Promise<string[]> {
+async function listDocuments({ scope, signal, found }: Search): Promise<string[]> {
   const anyCase = (extension: string) => extension.replace(/\w/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
-  const types = [...parsedExtensions().map((it) => `--type-add=document:*${anyCase(it)}`), '--type=document'];
+  const extensions = [...parsedExtensions(), ...FOREIGN_EXTENSIONS];
+  const types = [...extensions.map((it) => `--type-add=document:*${anyCase(it)}`), '--type=document'];
   const paths = scope.isFile ? [scope.start] : await listFiles(scope, signal, { only: types });
+  const foreign = paths.filter(isForeign).sort();
+  for (const path of foreign)
+    found.unsearched.push({ path, reason: 'its format is not read; save it as PDF, DOCX or XLSX' });
   return paths.filter((path) => isParsed(kindOf(path))).sort();
 }
 
 /** ripgrep reads UTF-8 and UTF-16 itself. In Windows-1252 only accents differ, so only they need a second search. */
 async function searchText(search: Search) {
-  const { pattern, scope, found } = search;
-  const legacy = inWindows1252(pattern);
+  const { pattern, legacy, scope, found } = search;
   const files = legacy && !scope.isFile ? await fewFilesMatching(search, [pattern, legacy]) : undefined;
   if (files?.length === 0) return;
   const args = files ? ['--', ...files] : [...scope.args, '--', scope.start];
@@ -94,6 +105,12 @@ async function fewFilesMatching({ scope, signal }: Search, patterns: string[]): 
   });
   return files.length <= FILES_PER_RUN && unopened.length === 0 ? files : undefined;
 }
+
+/** Text from a Mac or a PDF often has `é` as `e` and a separate accent. Escapes and classes stay as they are. */
+const withLooseAccents = (pattern: string) =>
+  pattern.replace(/\\.|\[(?:\\.|[^\]])*\]|(\P{ASCII})/gu, (all, letter?: string) =>
+    letter && letter.normalize('NFD') !== letter ? `(?:${letter}|${letter.normalize('NFD')})` : all,
+  );
 
 function inWindows1252(pattern: string): string | undefined {
   const upperHalf = decodeText(Buffer.from(Array.from({ length: 128 }, (_, index) => 128 + index)), 'windows-1252');

@@ -1,7 +1,11 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { UserError } from '../../lib/errors.ts';
 import { assertRegular, causeOf } from '../documents/unreadable.ts';
+import { foldersFromRepositoryRoot } from '../extensions/instructions.ts';
+import { isInside } from '../paths.ts';
 import { isCredentialStore, storesInside } from '../safety/secrets.ts';
 import { ripgrep } from './ripgrep.ts';
 import { depthOf } from './split-glob.ts';
@@ -28,12 +32,13 @@ export interface ScopeOptions {
 }
 
 export function scopeOf({ root, start, glob, withIgnored }: ScopeOptions): Scope {
-  if (!isDirectory(start)) return { start, isFile: true, args: [], includes: () => true, includesWalked: () => true };
+  if (!isDirectory(start))
+    return { start, isFile: true, args: ['--text'], includes: () => true, includesWalked: () => true };
   // ripgrep's --glob would bring ignored files back. A file type does not, but it sees only a file's name.
   const [, folders, name] = glob?.match(/^([^!(){}]*\/)?((?!.*(?:\*\*|\.\.))[\w*?.{},-]+)$/) ?? [];
   const depth = glob && depthOf(glob);
   const args = [
-    ...['--hidden', '--no-require-git', '--glob=!.git'],
+    ...['--hidden', '--glob=!.git', ...ignoreArgs(root, start)],
     ...(depth ? [`--max-depth=${depth}`] : []),
     ...(withIgnored ? ['--no-ignore'] : []),
     ...(name ? [`--type-add=wanted:${name}`, '--type=wanted'] : []),
@@ -54,6 +59,21 @@ export function scopeOf({ root, start, glob, withIgnored }: ScopeOptions): Scope
     return last.isTaken && isOpen(path);
   };
   return { start, isFile: false, args, includes, includesWalked };
+}
+
+/**
+ * Left alone, ripgrep obeys ignore files all the way up, and people who keep their dotfiles in Git have `*` in the one
+ * in their home. Only those of the folder and its own repository should count.
+ */
+function ignoreArgs(root: string, start: string): string[] {
+  const places = foldersFromRepositoryRoot(start).filter((place) => isInside(root, place) || place !== homedir());
+  if (existsSync(join(places[0] ?? start, '.git'))) return [];
+  let hasRules = false;
+  for (let place = start; place !== root && isInside(root, place); ) {
+    place = dirname(place);
+    hasRules ||= ['.gitignore', '.ignore'].some((name) => existsSync(join(place, name)));
+  }
+  return hasRules ? ['--no-require-git'] : ['--no-require-git', '--no-ignore-parent'];
 }
 
 function isDirectory(path: string): boolean {

@@ -101,3 +101,29 @@ test('neither reveals a credential store or an unapproved .env, through links to
   expect((await glob('app/keys/*')).access).toEqual([{ kind: 'read', path: join(root, '.ssh') }]);
   expect((await toolsIn(files, { mode: 'take-the-wheel' }).grep('KEY=3')).text).toBe('app/.env:1:KEY=3');
 });
+
+test.each([
+  ['a plain folder', {}],
+  ['a repository', { 'books/.git/HEAD': '' }],
+  ['a folder in a home that is a repository', { '.git/HEAD': '' }],
+])('an ignore file above %s hides nothing in it', async (_, more) => {
+  const { glob, grep, agent, root } = toolsIn({ '.gitignore': '*\n', 'books/2026/a.txt': 'needle', ...more });
+  vi.stubEnv('HOME', root);
+  agent.run.workspace.root = join(root, 'books');
+  expect(await lines(glob('*.txt'))).toEqual(['2026/a.txt']);
+  expect(await lines(grep('needle', { path: '2026' }))).toEqual(['2026/a.txt:1:needle']);
+});
+
+test('without a repository, the folder’s ignore file holds in its directories', async () => {
+  const { glob } = toolsIn({ '.gitignore': '*.log', 'src/a.log': '', 'src/b.ts': '' });
+  expect(await lines(glob('src/*'))).toEqual(['src/b.ts']);
+});
+
+test('grep finds loose accents, searches a named file past a NUL, and names formats that it cannot read', async () => {
+  const { grep } = toolsIn({ 'mac.txt': 'Café'.normalize('NFD'), 'crash.log': 'a\0\0\nneedle\n', 'old.XLS': '\0' });
+  expect(await lines(grep('Café$|[é]x'))).toEqual([
+    `mac.txt:1:${'Café'.normalize('NFD')}`,
+    expect.stringMatching(/^Not searched: old.XLS \(its format is not read/),
+  ]);
+  expect(await lines(grep('needle', { path: 'crash.log' }))).toEqual(['crash.log:2:needle']);
+});
