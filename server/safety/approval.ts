@@ -9,6 +9,7 @@ import type { Case } from './authorize.ts';
 import { rulesNeededBy } from './commands/judge.ts';
 import { type Action, PERMISSIONS } from './permission-table.ts';
 import { addRules, describeRule, type Rule, rulesOf } from './rules.ts';
+import { isEnvFile } from './secrets.ts';
 
 const REASONS: Partial<Record<Action, string>> = {
   readOutside: 'It is outside the folder.',
@@ -85,7 +86,7 @@ function subjectOf({ access, action }: Case, { run }: Agent): Question {
         return { title, diff: access.diff() };
       } catch (error) {
         // A change that cannot work fails here, unasked. But why it fails tells of the file, so not for a guarded one.
-        if (action === 'write') throw error;
+        if (action === 'write' && !isEnvFile(access.path)) throw error;
         return { title };
       }
     }

@@ -102,6 +102,13 @@ test('a turn lists its changes, and its diff applies', async () => {
   expect(treeOf(folder)).toEqual(before);
 });
 
+test('a diff shows UTF-16 and Windows-1252 files as text', async () => {
+  const wide = Buffer.from('\ufeffa\r\n', 'utf16le');
+  const { place, turn } = workspace({ wide, old: Buffer.from('\x80 1\n', 'latin1') });
+  await turn(`printf 'b\\0' >> wide; echo 2 >> old`);
+  expect(unifiedDiff(await diffOfTurns(place))).toMatch(/\n € 1\n\+2\n.*\n\+b\n/s);
+});
+
 test('a stop ends a long checkpoint before the command runs, and the next turn completes it', async () => {
   const { place, begin, turn, shell, folder } = workspace();
   await shell('head -c 20000000 /dev/urandom > data; cp data twin');
@@ -254,6 +261,7 @@ describe('what a checkpoint does not hold', () => {
     ['rm -r app/node_modules', 'app/node_modules'],
     ['echo y > app/node_modules/p/i.js', 'app/node_modules'],
     ['echo y >> app/big', 'app/big'],
+    ['echo other > app/.git/HEAD', 'app/.git'],
   ])('is named after %s', async (command, path) => {
     const { place, turn } = workspace(files, limits);
     await turn(`${command}; touch new`);

@@ -105,3 +105,10 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('no command outlives a run that gets 
   const pid = Number(readFileSync(join(folder, 'pid'), 'utf8'));
   await expect.poll(() => isAlive(pid), { timeout: 20_000 }).toBe(false);
 });
+
+test('an edit of a .env file asks whether or not its text is there, so that a miss tells nothing', async () => {
+  const model = await scriptedModel(
+    steps(call('edit', { path: '.env', old_string: 'A=2', new_string: 'A=3' }), 'done'),
+  );
+  expect((await project({ model, files: { '.env': 'A=1' } }).run('go')).result.status).toBe('blocked');
+});

@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { formatPatch, OMIT_HEADERS, structuredPatch } from 'diff';
 import type { FileDiff } from '../../../lib/changes.ts';
+import { decodeText, encodingOf } from '../../documents/encoding.ts';
 import { isCredentialStore } from '../secrets.ts';
 import { absolute, ancestorsOf } from './disk.ts';
 import { withStore } from './ownership.ts';
@@ -144,10 +144,10 @@ function compare(
     return note('Too large to compare.');
   }
   const sides = [bytesOf(store, before), bytesOf(store, after)];
-  if (sides.some((bytes) => bytes.includes(0))) return note('Binary files differ.');
-
-  const encoding = sides.every((bytes) => isUtf8(bytes)) ? 'utf8' : 'latin1';
-  const [oldText = '', newText = ''] = sides.map((bytes) => bytes.toString(encoding));
+  const [oldText, newText] = sides.map(textOf);
+  if (oldText === undefined || newText === undefined) return note('Binary files differ.');
+  if (oldText === newText && chunksOf(before).join() !== chunksOf(after).join())
+    return note('Only its encoding changed.');
   if (!oldText || !newText) return wholeFile(oldText, newText);
   const search = (maxEditLength: number) =>
     structuredPatch('', '', oldText, newText, '', '', { context: 3, maxEditLength });
@@ -156,6 +156,13 @@ function compare(
   const lines = patch.hunks.flatMap((hunk) => hunk.lines);
   const count = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
   return { added: count('+'), removed: count('-'), body: () => (lines.length ? formatPatch(patch, OMIT_HEADERS) : '') };
+}
+
+/** A UTF-8 byte order mark stays, so that the patch applies. */
+function textOf(bytes: Buffer): string | undefined {
+  const encoding = encodingOf(bytes);
+  const text = encoding === 'utf-8' ? bytes.toString() : encoding && decodeText(bytes, encoding);
+  return text?.includes('\0') ? undefined : text;
 }
 
 /** Every old line out and every new line in: exact for a new or deleted file, and quick for a rewritten one. */

@@ -96,8 +96,8 @@ async function touchedGaps(store: Store, turns: TurnRow[], recorded: ChangeRow[]
   const during = (at: number) =>
     turns.some(({ startedAt, endedAt }) => at >= startedAt - CLOCK_TICK_MS / 4 && at <= (endedAt ?? startedAt) + 1);
 
-  async function isTouched(top: string): Promise<boolean> {
-    const pending = [top];
+  async function isTouched(tops: string[]): Promise<boolean> {
+    const pending = [...tops];
     for (const path of pending) {
       const stats = statsOf(store.folder, path);
       if (stats?.isFile() && during(stats.ctimeMs) && !recordedPaths.has(path)) return true;
@@ -114,8 +114,8 @@ async function touchedGaps(store: Store, turns: TurnRow[], recorded: ChangeRow[]
   for (const { path, kind } of turns.length > 0 ? store.tables.gaps() : []) {
     if (recordedPaths.has(path) || !['cache', 'git'].includes(kind)) continue;
     // Even `git status` writes to the index; commits and branches are what matter.
-    const top = kind === 'git' ? childOf(path, 'refs') : path;
-    if (await isTouched(top)) touched.push({ path, reason: GAP_REASONS[kind as GapKind] });
+    const tops = kind === 'git' ? [childOf(path, 'refs'), childOf(path, 'HEAD')] : [path];
+    if (await isTouched(tops)) touched.push({ path, reason: GAP_REASONS[kind as GapKind] });
   }
   return touched;
 }
