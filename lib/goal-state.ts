@@ -22,10 +22,7 @@ export function applyToGoal({ goal, turn }: { goal: Goal | null; turn: number },
     };
   }
   if (!goal || event.type === 'goal.cleared') return null;
-  // A crash is noticed late, and the time since then was not spent on the goal.
-  const noticedLate = 'status' in event && event.status === 'interrupted';
-  const elapsedMs = noticedLate ? goal.elapsedMs : goalElapsedMs(goal, event.at);
-  return { ...goal, ...changesFrom(goal, event), elapsedMs, tickedAt: event.at };
+  return { ...goal, ...changesFrom(goal, event), elapsedMs: goalElapsedMs(goal, event.at), tickedAt: event.at };
 }
 
 function changesFrom(goal: Goal, event: ThreadEvent): Partial<Goal> | undefined {

@@ -8,7 +8,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
 }
 
 /** Insertions, deletions, replacements and swaps of neighbours. */
-function editsBetween(a: string, b: string): number {
+export function editsBetween(a: string, b: string): number {
   const table: number[][] = [];
   const at = (i: number, j: number) => (i === 0 || j === 0 ? i + j : (table[i]?.[j] ?? Number.POSITIVE_INFINITY));
   for (let i = 1; i <= a.length; i++) {

@@ -28,20 +28,21 @@ export function standingNotes({ agent, history }: Transcript, cap: string | unde
     has('bash') && MODE_NOTES[agent.mode()],
     agent.kind === 'main' && EFFORT_NOTES[agent.run.options().effort],
   ];
-  const ending = has('verdict')
-    ? 'Call verdict now, and fail what you could not confirm.'
-    : 'Answer now, with no tool call.';
   const orWithdrawn = (topic: 'instructions' | 'skills') =>
     conventionsOf(agent.run)[topic] ?? (history.topics.has(topic) && `The ${topic} given earlier no longer apply.`);
   const notes = {
     instructions: has('write') && orWithdrawn('instructions'),
     skills: (has('skill') || history.topics.has('skills')) && orWithdrawn('skills'),
     setting: setting.filter(Boolean).join(' '),
-    cap:
-      cap &&
-      `You have reached your cap of ${cap}, and this is your last step. ${ending} Say what you have and what is left undone.`,
+    cap: cap && `You have reached your cap of ${cap}, and this is your last step. ${lastWord(has)}`,
   };
   return Object.entries(notes).flatMap(([topic, text]) =>
     text && history.topics.get(topic) !== text ? [{ type: 'note', topic, text }] : [],
   );
+}
+
+function lastWord(has: (tool: string) => boolean): string {
+  if (has('verdict')) return 'Call verdict now, and fail what you could not confirm.';
+  if (has('plan')) return 'Call plan now.';
+  return 'Answer now, with no tool call. Say what you have and what is left undone.';
 }

@@ -38,7 +38,7 @@ export class Printer {
     this.endLine();
     const squeezed = (words: string) => words.replace(/\s/g, '');
     if (status !== 'complete') console.error(printable(`${status}: ${text}`));
-    else if (!squeezed(this.said).endsWith(squeezed(text))) console.log(printable(text));
+    else if (!squeezed(this.said).endsWith(squeezed(text))) process.stdout.write(printable(`${text}\n`));
     if (usage.inputTokens) {
       this.aside(
         `${formatTokens(usage.inputTokens)} in · ${formatTokens(usage.outputTokens)} out · ${formatCost(usage.costUsd)}`,

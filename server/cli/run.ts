@@ -1,5 +1,6 @@
+import { fstatSync, statSync } from 'node:fs';
 import { findThread, listThreads } from '../../db/threads.ts';
-import { type Outcome, parseCommand } from '../../lib/commands.ts';
+import type { Outcome } from '../../lib/commands.ts';
 import { UsageError } from '../../lib/errors.ts';
 import { MAIN } from '../../lib/events.ts';
 import { EXIT_CODES } from '../../lib/status.ts';
@@ -8,7 +9,7 @@ import { type Core, openCore } from '../core.ts';
 import { rookeryHome } from '../paths.ts';
 import { redact } from '../safety/redact.ts';
 import { realFolder, threadIn } from '../threads/manage.ts';
-import { submit } from '../threads/submit.ts';
+import { commandOf, submit } from '../threads/submit.ts';
 import { endingOf } from '../threads/turn.ts';
 import { goalJson, usageJson } from './json.ts';
 import { parseRunArgs, type RunArgs } from './run-args.ts';
@@ -66,10 +67,9 @@ async function chooseThread(core: Core, folder: string, args: RunArgs): Promise<
   const latest = () => listThreads(core.db, { folder, limit: 1 })[0]?.id;
   if (args.thread !== undefined) return threadIn(core, folder, args.thread).id;
   if (args.continue) return latest();
-  const typed = parseCommand(args.text);
-  if (args.new || !typed) return;
-  const { findCommand } = await import('../commands/find.ts');
-  const { threadFor } = await findCommand(core, folder, typed.name);
+  const typed = !args.new && (await commandOf(core, folder, args.text));
+  if (!typed) return;
+  const { threadFor } = typed.command;
   return threadFor ? (await threadFor(core, folder, typed.args))?.id : latest();
 }
 
@@ -80,7 +80,17 @@ function interruptOnSignals(core: Core) {
     if (asked || !core.lanes.interruptAll()) process.exit(EXIT_CODES.interrupted);
     asked = true;
   };
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, interrupt);
+  process.on('SIGHUP', () => isDetached() || interrupt());
   // Nobody reads the output any more, as after `| head`.
   process.stdout.on('error', () => core.lanes.interruptAll());
+}
+
+/** As `nohup` leaves a process. It has the hang-up ignored too, but Node undoes that at its start. */
+function isDetached(): boolean {
+  const nowhere = statSync('/dev/null').rdev;
+  return [0, 1, 2].every((descriptor) => {
+    const stats = fstatSync(descriptor);
+    return stats.isFile() || (stats.isCharacterDevice() && stats.rdev === nowhere);
+  });
 }

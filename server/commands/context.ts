@@ -10,8 +10,12 @@ import { inTurn } from '../threads/turn.ts';
 import { type CommandContext, done, type Working } from './command.ts';
 
 export function compactNow(context: CommandContext): Working {
-  if (!context.current?.context.tokens) throw new UserError('There is nothing to compact yet.');
-  const plan = { budget: turnBudget(context.core.settings.get()) };
+  const { core, current } = context;
+  const [latest] = current
+    ? core.log.find({ thread: current.id, agent: MAIN, types: ['assistant', 'compacted'], last: 1 })
+    : [];
+  if (latest?.type !== 'assistant') throw new UserError('There is nothing to compact yet.');
+  const plan = { budget: turnBudget(core.settings.get()) };
   const working = driveThread(context.claim(), (drive) =>
     inTurn(drive, plan, (run) =>
       withMainAgent(run, undefined, async (transcript): Promise<Ending> => {

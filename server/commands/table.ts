@@ -1,10 +1,10 @@
 // The one table of commands. Handlers load on first use.
-import { listThreads } from '../../db/threads.ts';
 import { EFFORTS, MODES } from '../../lib/options.ts';
 import type { Command } from './command.ts';
 
 const goals = () => import('../goals/command.ts');
 const delegates = () => import('../delegates/command.ts');
+const flocks = () => import('../flock/command.ts');
 const undo = () => import('./undo.ts');
 const options = () => import('./options.ts');
 const threads = () => import('./threads.ts');
@@ -64,9 +64,8 @@ export const COMMANDS: Command[] = [
     usage: 'TASK | resume',
     help: 'Put a team with its own checkers on one hard task (experimental)',
     hidden: true,
-    run: async (context) => (await import('../flock/command.ts')).flockCommand(context),
-    threadFor: ({ db }, folder, args) =>
-      args.toLowerCase() === 'resume' ? listThreads(db, { folder, limit: 1 })[0] : undefined,
+    run: async (context) => (await flocks()).flockCommand(context),
+    threadFor: async (...args) => (await flocks()).threadForFlock(...args),
   },
   {
     name: 'mode',

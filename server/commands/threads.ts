@@ -47,6 +47,10 @@ export function fork(context: CommandContext): Outcome {
   };
 }
 
-export function stop(context: CommandContext) {
-  return done(context.core.lanes.stop(existing(context).id, MAIN) ? 'Stopping.' : 'Nothing is running in this thread.');
+export async function stop(context: CommandContext) {
+  const { lanes } = context.core;
+  const { id } = existing(context);
+  if (!lanes.stop(id, MAIN)) return done('Nothing is running in this thread.');
+  if (context.headless) await lanes.released(id, MAIN);
+  return done('Asked to stop.');
 }

@@ -1,10 +1,14 @@
+import { listThreads } from '../../db/threads.ts';
 import type { Outcome } from '../../lib/commands.ts';
 import { UsageError, UserError } from '../../lib/errors.ts';
 import { MAIN } from '../../lib/events.ts';
 import { describeFlock, type FlockResult, isPartial } from '../../lib/flock.ts';
+import { Stop } from '../../lib/status.ts';
+import type { Thread } from '../../lib/thread.ts';
 import { turnBudget } from '../agent/budget.ts';
 import { tagged } from '../agent/prose.ts';
 import { type CommandContext, done, type Working } from '../commands/command.ts';
+import type { Core } from '../core.ts';
 import { lapse, questionKey } from '../threads/approvals.ts';
 import { driveThread } from '../threads/converse.ts';
 import type { LateAnswer } from '../threads/open-calls.ts';
@@ -13,12 +17,20 @@ import { inTurn } from '../threads/turn.ts';
 import { fly } from './fly.ts';
 import { FlockRecord } from './record.ts';
 
+const GO_ON = 'Go on with /flock resume';
+
+const isResume = (args: string) => args.toLowerCase() === 'resume';
+
+export function threadForFlock(core: Core, folder: string, args: string): Thread | undefined {
+  if (isResume(args)) return listThreads(core.db, { folder }).find(({ id }) => FlockRecord.unfinished(core, id));
+}
+
 export function flockCommand(context: CommandContext): Working {
   const { core, current, args } = context;
   if (!args) throw new UsageError('Give a task: /flock TASK');
   const unfinished = current && FlockRecord.unfinished(core, current.id);
-  const resumes = args.toLowerCase() === 'resume';
-  if (resumes && !unfinished) throw new UserError('There is no unfinished flock in this thread.');
+  const resumes = isResume(args);
+  if (resumes && !unfinished) throw new UserError('There is no unfinished flock here.');
   return {
     working: runFlock(context.claim(), unfinished && (resumes || args === unfinished.task) ? unfinished : args),
   };
@@ -31,10 +43,10 @@ export function runFlock(origin: Origin, start: string | FlockRecord, late?: Lat
     lapse(core, thread, ({ lane }) => lane === MAIN);
     if (late) drive.answers.set(questionKey(late.approval), late.answer);
     let result: FlockResult | undefined;
-    const budget = turnBudget(core.settings.get(), 'Go on with /flock resume');
+    const budget = turnBudget(core.settings.get(), GO_ON);
     const ending = await inTurn(drive, { budget }, async (run, turn) => {
       const record = typeof start === 'string' ? FlockRecord.begin(core, thread, start, turn) : start;
-      result = await fly({ run, record, lead: core.models.resolve(run.options().model) });
+      result = await fly({ run, record, lead: core.models.resolve(run.options().model) }).catch(withNextStep);
       const text = describeFlock(result);
       const note = `The user ran /flock on this task, and saw this result.\n${tagged('task', record.task)}\n${tagged('result', text)}`;
       core.log.append(thread, MAIN, { type: 'flock.ended', result }, { type: 'note', text: note });
@@ -45,4 +57,10 @@ export function runFlock(origin: Origin, start: string | FlockRecord, late?: Lat
       ...(result && { result: { flock: { verdict: result.verdict, ...(isPartial(result) && { partial: true }) } } }),
     };
   });
+}
+
+function withNextStep(error: unknown): never {
+  throw error instanceof Stop && !error.message.includes(GO_ON)
+    ? new Stop(error.status, `${error.message} ${GO_ON}.`)
+    : error;
 }

@@ -5,7 +5,7 @@ import { chooseModel } from '../helpers/choose-model.ts';
 import { runHelper } from '../helpers/run-helper.ts';
 import { plan as planTool } from '../tools/plan.ts';
 import { review } from './review.ts';
-import { type Flock, reviser, runPhase } from './workers.ts';
+import { answeringUser, type Flock, reviser, runPhase } from './workers.ts';
 
 /** Plan, work phase by phase, check, and at most one revision with one re-check. */
 export async function fly(flock: Flock): Promise<FlockResult> {
@@ -24,8 +24,10 @@ export async function fly(flock: Flock): Promise<FlockResult> {
   if ('decline' in plan) return end('declined', plan.decline);
 
   let text = '';
-  for (const [index, workers] of phasesOf(plan.workers).entries()) {
-    const phase = await runPhase(flock, `Phase ${index + 1}`, workers, results);
+  const phases = phasesOf(plan.workers);
+  for (const [index, workers] of phases.entries()) {
+    const briefed = index === phases.length - 1 ? workers.map(answeringUser) : workers;
+    const phase = await runPhase(flock, `Phase ${index + 1}`, briefed, results);
     results.push(...phase);
     text = answerOf(phase) || text;
   }

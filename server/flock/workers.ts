@@ -61,6 +61,11 @@ function workerBrief(task: string, { callsign, role, brief }: FlockWorker, earli
 const reportsOf = (results: WorkerResult[]): string =>
   results.map(({ callsign, report }) => tagged('report', `From ${callsign}:\n${report}`)).join('\n');
 
+export const answeringUser = (worker: FlockWorker): FlockWorker => ({
+  ...worker,
+  brief: paragraphs(worker.brief, 'The user reads your final message, and none of the earlier reports.'),
+});
+
 export function reviser(taken: FlockWorker[], findings: string[]): FlockWorker {
   const isTaken = taken.some(({ callsign }) => callsign === 'Reviser');
   const brief = paragraphs(

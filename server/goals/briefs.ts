@@ -3,12 +3,15 @@ import type { FileDiff } from '../../lib/changes.ts';
 import type { CheckRun, Goal } from '../../lib/goal.ts';
 import { bullets, paragraphs, tagged } from '../agent/prose.ts';
 
+export const REPORT_SET_ASIDE =
+  "The user's message came before your report, so the report was set aside. Act on the message, then report again.";
+
 /** All that the agent must not forget. It opens a goal, and follows each resume and each compaction. */
 export function goalReminder({ objective, check, audit, checklist, status }: Goal): string {
+  const findings = audit?.pass === false && `Open findings:\n${bullets(audit.findings)}`;
+  if (status !== 'running') return paragraphs(goalAtRest(status), tagged('objective', objective), findings);
   return paragraphs(
-    status === 'running'
-      ? 'You are pursuing a goal, unattended, over as many turns as it takes.'
-      : `This thread has an unfinished goal (${status}).`,
+    'You are pursuing a goal, unattended, over as many turns as it takes.',
     tagged('objective', objective),
     'Meet all of it, as it is worded, and keep a checklist. When you have evidence that it is met, call goal_report ' +
       'with status done. Rookery then runs the check, and an independent auditor compares the objective with your ' +
@@ -17,11 +20,15 @@ export function goalReminder({ objective, check, audit, checklist, status }: Goa
     check
       ? `The user's check, which must exit 0: ${check}`
       : 'Give goal_report a `check` if a command can prove the objective.',
-    audit?.pass === false && `Open findings:\n${bullets(audit.findings)}`,
+    findings,
     checklist.length > 0 &&
       `Your checklist:\n${bullets(checklist.map(({ text, done }) => `[${done ? 'x' : ' '}] ${text}`))}`,
   );
 }
+
+/** For a plain turn, whose history may still tell the agent to press on. */
+export const goalAtRest = (status: Goal['status']): string =>
+  `This thread's goal is not running (${status}). Until the user resumes it, do only what they ask.`;
 
 export function nextTurnBrief({ turns, budget, objective }: Goal, findings: string[] | undefined): string {
   return paragraphs(

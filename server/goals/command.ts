@@ -7,10 +7,11 @@ import { describeGoal } from '../../lib/goal-text.ts';
 import type { Thread } from '../../lib/thread.ts';
 import { type CommandContext, done, type Working } from '../commands/command.ts';
 import type { Core } from '../core.ts';
+import { lapse } from '../threads/approvals.ts';
 import { driveThread } from '../threads/converse.ts';
 import type { LateAnswer } from '../threads/open-calls.ts';
 import type { Origin } from '../threads/run.ts';
-import { type GoalRequest, parseGoal } from './parse.ts';
+import { type GoalRequest, lateFlags, parseGoal } from './parse.ts';
 import { pursue } from './pursue.ts';
 
 const NO_GOAL = 'There is no goal here. Start one with /goal OBJECTIVE.';
@@ -27,7 +28,7 @@ export function threadForGoal({ db }: Core, folder: string, args: string): Threa
   return listThreads(db, { folder, withGoal: true }).find(({ goal }) => continues(goal, objective));
 }
 
-export function goalCommand(context: CommandContext): Outcome | Working {
+export async function goalCommand(context: CommandContext): Promise<Outcome | Working> {
   const request = parseGoal(context.args);
   const goal = context.current?.goal;
   if (request.action === 'start') return { working: startGoal(context.claim(), request) };
@@ -35,7 +36,8 @@ export function goalCommand(context: CommandContext): Outcome | Working {
   if (!goal) throw new UserError(NO_GOAL);
   if (request.action === 'clear') return clear(context.open());
   if (goal.status === 'complete') return done('The goal is already complete. Start another with /goal OBJECTIVE.');
-  if (request.action === 'pause') return pause(context.open());
+  // A goal that is out of budget stays so, because that is what makes a resume grant more.
+  if (request.action === 'pause') return goal.status === 'budget' ? done(goal.reason) : pause(context.open());
   return { working: startGoal(context.claim(), { ...request, objective: goal.objective }) };
 }
 
@@ -68,6 +70,11 @@ function startGoal(origin: Origin, request: GoalRequest): Promise<Outcome> {
     if (origin.headless && drive.options().mode === 'default') {
       log.append(origin.thread, MAIN, { type: 'notice', level: 'info', text: `${WILL_ASK}: --mode auto-review.` });
     }
+    const late = lateFlags(objective);
+    if (late && opening.type === 'goal.started') {
+      const text = `"${late}" is taken as part of the objective. Flags go before it: /goal ${late} OBJECTIVE.`;
+      log.append(origin.thread, MAIN, { type: 'notice', level: 'warning', text });
+    }
     return pursue(drive);
   });
 }
@@ -92,31 +99,37 @@ function resumed(goal: Goal, { limits, check }: Pick<GoalRequest, 'limits' | 'ch
 }
 
 /** Whether a live process is pursuing the goal, rather than running some other turn of its thread. */
-function isPursued({ core, thread }: Origin): boolean {
+function isPursued(origin: Origin): boolean {
+  const { core, thread } = origin;
   if (!core.lanes.holderOf(thread, MAIN)) return false;
-  const [turn] = core.log.find({ thread, agent: MAIN, types: ['turn.started'], last: 1 });
-  return core.log.thread(thread).goal?.status === 'running' || turn?.forGoal === true;
+  return core.log.thread(thread).goal?.status === 'running' || lastTurnWasGoals(origin);
 }
 
-function pause(origin: Origin): Outcome {
-  const { core, thread } = origin;
-  if (isPursued(origin)) core.lanes.stop(thread, MAIN, 'paused');
+const lastTurnWasGoals = ({ core, thread }: Origin): boolean =>
+  core.log.find({ thread, agent: MAIN, types: ['turn.started'], last: 1 })[0]?.forGoal === true;
+
+async function pause(origin: Origin): Promise<Outcome> {
+  const { core, thread, headless } = origin;
+  const stopping = isPursued(origin) && core.lanes.stop(thread, MAIN, 'paused');
   const reason = 'Paused by the user. /goal resume carries on.';
-  // A goal that is out of budget stays so, because that is what makes a resume grant more.
   core.log.decide(thread, MAIN, ({ goal }) =>
     goal && !['complete', 'budget'].includes(goal.status) ? [{ type: 'goal.status', status: 'paused', reason }] : [],
   );
+  if (stopping && headless) await core.lanes.released(thread, MAIN);
   return { ...done(reason), shown: true };
 }
 
-function clear(origin: Origin): Outcome {
-  const { core, thread } = origin;
-  if (isPursued(origin)) core.lanes.stop(thread, MAIN);
+async function clear(origin: Origin): Promise<Outcome> {
+  const { core, thread, headless } = origin;
+  const stopping = isPursued(origin) && core.lanes.stop(thread, MAIN);
+  // Answering a question that the goal left open would take its work up again.
+  if (!core.lanes.holderOf(thread, MAIN) && lastTurnWasGoals(origin)) lapse(core, thread, ({ lane }) => lane === MAIN);
   core.log.append(
     thread,
     MAIN,
     { type: 'goal.cleared' },
     { type: 'note', text: 'The user cleared the goal. Stop working on it.' },
   );
+  if (stopping && headless) await core.lanes.released(thread, MAIN);
   return done('The goal is cleared. Its changes stay; /undo takes them back.');
 }

@@ -1,5 +1,6 @@
 import { UsageError } from '../../lib/errors.ts';
 import type { GoalBudget } from '../../lib/goal.ts';
+import { editsBetween } from '../../lib/nearest.ts';
 
 const MAX_OBJECTIVE = 20_000;
 const CONTROLS = {
@@ -10,6 +11,14 @@ const CONTROLS = {
   continue: 'resume',
   clear: 'clear',
 } as const;
+/** What people type for a control, and would not want pursued in place of their goal. */
+const MISTAKEN: Record<string, string> = {
+  stop: 'pause',
+  cancel: 'clear',
+  abort: 'clear',
+  show: 'status',
+  help: 'status',
+};
 const BUDGET_FLAGS = { turns: 'turns', cost: 'costUsd', minutes: 'minutes' } as const;
 
 /** A value is one word, or a string in straight or curly quotes. */
@@ -33,10 +42,22 @@ export function parseGoal(args: string): GoalRequest {
   const word = (leadingResume ?? rest).toLowerCase();
   const control = Object.hasOwn(CONTROLS, word) ? CONTROLS[word as keyof typeof CONTROLS] : undefined;
   if (control && hasFlags && control !== 'resume') throw new UsageError('Give an objective after the flags.');
+  if (!control && !hasFlags) refuseMistakenControl(word);
   if (rest.length > MAX_OBJECTIVE)
     throw new UsageError('An objective can have 20,000 characters. Put the details in a file.');
   return control ? { ...request, action: control } : { ...request, objective: rest };
 }
+
+function refuseMistakenControl(word: string) {
+  if (!/^[a-z]{4,9}$/.test(word)) return;
+  const slip = Object.keys(CONTROLS).find((control) => editsBetween(word, control) === 1);
+  const meant = Object.hasOwn(MISTAKEN, word) ? MISTAKEN[word] : slip;
+  if (meant) throw new UsageError(`Did you mean /goal ${meant}? To pursue "${word}", say it in more words.`);
+}
+
+/** Flags at an objective's end. They stay in it, since it may be about some other program's flags. */
+export const lateFlags = (objective: string): string | undefined =>
+  /\s((?:--(?:check|turns|cost|minutes)[= ](?:"[^"]*"|'[^']*'|[^\s"']+)(?: +|$))+)$/.exec(objective.slice(-500))?.[1];
 
 function takeFlag(text: string, request: GoalRequest): string {
   const [whole, name = '', doubleQuoted, ...others] = FLAG.exec(text) ?? [];

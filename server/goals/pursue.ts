@@ -9,7 +9,7 @@ import type { LateAnswer } from '../threads/open-calls.ts';
 import type { Drive } from '../threads/run.ts';
 import { endingOf, inTurn } from '../threads/turn.ts';
 import { type Audited, audit } from './audit.ts';
-import { goalReminder, nextTurnBrief } from './briefs.ts';
+import { goalReminder, nextTurnBrief, REPORT_SET_ASIDE } from './briefs.ts';
 import { changesSince } from './changes.ts';
 import { runCheck } from './check.ts';
 import { Progress } from './progress.ts';
@@ -90,14 +90,25 @@ async function work(transcript: Transcript, turn: number, progress: Progress): P
     await runCheck(agent, { command: check, proposedBy: 'user' }, { trial: true });
 
   const unlisten = run.core.log.listen({ thread: run.thread, event: (event) => progress.observe(event) });
-  const hooks = { steer: () => steer(run), maxSteps: run.core.settings.get().turnSteps };
-  const { text } = await runLoop(transcript, hooks).finally(unlisten);
+  const { text } = await runUntilReport(transcript).finally(unlisten);
   const report = agent.conclusion?.report;
   if (report?.status === 'blocked') throw new Stop('blocked', `The agent needs you: ${report.summary}\n`);
 
   const changed = (await changesSince(run, turn)).length > 0;
   const audited: Audited | undefined = report && (await audit(agent, report));
   return { text: report?.summary ?? text, changed, findings: undefined, ...audited };
+}
+
+/** A message typed while the agent wrote its report may change the work, or be the answer that it asks for. */
+async function runUntilReport(transcript: Transcript) {
+  const { agent } = transcript;
+  const hooks = { steer: () => steer(agent.run), maxSteps: agent.run.core.settings.get().turnSteps };
+  for (;;) {
+    const result = await runLoop(transcript, hooks);
+    if (!agent.conclusion || !hooks.steer()) return result;
+    delete agent.conclusion;
+    transcript.append({ type: 'note', text: REPORT_SET_ASIDE });
+  }
 }
 
 /** A goal is `blocked` for as long as one of its agents waits for an approval. */

@@ -5,6 +5,7 @@ import { turnBudget } from '../agent/budget.ts';
 import { runLoop } from '../agent/loop.ts';
 import { mainAgent } from '../agent/main-agent.ts';
 import { Transcript } from '../agent/transcript.ts';
+import { goalAtRest } from '../goals/briefs.ts';
 import { closeOpenCalls, type LateAnswer } from './open-calls.ts';
 import { type Drive, driveLane, type Origin, type Run } from './run.ts';
 import { inTurn } from './turn.ts';
@@ -24,10 +25,11 @@ export function driveThread<T extends Ending>(origin: Origin, work: (drive: Driv
 /** One turn of the main agent, after anything queued earlier and then `opening`. */
 export function plainTurn(drive: Drive, opening: EventBody[], late?: LateAnswer): Promise<Ending> {
   const { log, settings } = drive.core;
-  const plan = {
-    budget: turnBudget(settings.get()),
-    opening: [...dequeued(drive, log.thread(drive.thread)), ...opening],
-  };
+  const thread = log.thread(drive.thread);
+  const { goal } = thread;
+  const resting: EventBody[] =
+    goal && goal.status !== 'complete' ? [{ type: 'note', text: goalAtRest(goal.status) }] : [];
+  const plan = { budget: turnBudget(settings.get()), opening: [...resting, ...dequeued(drive, thread), ...opening] };
   return inTurn(drive, plan, (run) =>
     withMainAgent(run, late, async (transcript) => {
       const { text } = await runLoop(transcript, { steer: () => steer(run) });

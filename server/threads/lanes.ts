@@ -1,12 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { allLeases, findLease, insertLease, type Lease, removeLease } from '../../db/leases.ts';
 import type { Db } from '../../db/open.ts';
 import { holdPresence, isPresent } from '../../db/presence.ts';
 import { UserError } from '../../lib/errors.ts';
 import { MAIN } from '../../lib/events.ts';
 import { Stop, Suspension } from '../../lib/status.ts';
+import type { Thread } from '../../lib/thread.ts';
 import { newId } from '../ids.ts';
 import type { EventLog } from './log.ts';
 import { eventsAfterCrash } from './recover.ts';
@@ -15,6 +17,8 @@ const STOPS = {
   interrupted: 'Stopped by the user.',
   paused: 'Paused by the user.',
 };
+
+const RELEASE = { pollMs: 20, patienceMs: 10_000 };
 
 interface Driving {
   controller: AbortController;
@@ -93,6 +97,14 @@ export class Lanes {
     return true;
   }
 
+  /** Waits, though not for ever, for a stopped driver to let go, so that a script's next command finds the lane free. */
+  async released(thread: string, lane: string) {
+    const lease = findLease(this.context.db, thread, lane);
+    const isHeld = () => findLease(this.context.db, thread, lane)?.holder === lease?.holder;
+    const until = Date.now() + RELEASE.patienceMs;
+    while (lease && isHeld() && this.confirm(lease) && Date.now() < until) await sleep(RELEASE.pollMs);
+  }
+
   /** Marks the work of every dead process as interrupted. */
   recover() {
     for (const lease of allLeases(this.context.db)) this.confirm(lease);
@@ -130,9 +142,10 @@ export class Lanes {
     const own = lease.holder === this.holder;
     if (own ? this.driven.has(keyOf(lease)) : isPresent(this.presencePath(lease.holder))) return true;
     const { db, log } = this.context;
-    log.decide(lease.thread, MAIN, (thread) =>
-      removeLease(db, lease).changes ? eventsAfterCrash(log, thread, lease.lane) : [],
-    );
+    const closing = (thread: Thread) =>
+      removeLease(db, lease).changes ? eventsAfterCrash(log, thread, lease.lane) : [];
+    // A crash may be noticed hours later, and no goal has spent that time.
+    log.decide(lease.thread, MAIN, closing, true);
     if (!own) rmSync(this.presencePath(lease.holder), { force: true });
     return false;
   }

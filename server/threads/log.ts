@@ -62,13 +62,17 @@ export class EventLog {
     return this.decide(thread, agent, () => bodies);
   }
 
-  /** Like `append`, with the events chosen under the write lock, so that no other process can come between. */
-  decide(thread: string, agent: string, choose: (state: Thread) => EventBody[]): Thread {
+  /**
+   * Like `append`, with the events chosen under the write lock, so that no other process can come between.
+   * `backdated` events take the time of the thread's latest one.
+   */
+  decide(thread: string, agent: string, choose: (state: Thread) => EventBody[], backdated = false): Thread {
     const rows: Row[] = [];
     const committed = this.locked(() => {
       let state = this.thread(thread);
       for (const body of choose(state)) {
-        const { event, json } = withoutSecrets({ ...body, seq: state.seq + 1, agent, at: Date.now() });
+        const at = backdated ? state.updatedAt : Date.now();
+        const { event, json } = withoutSecrets({ ...body, seq: state.seq + 1, agent, at });
         const id = insertEvent(this.db, thread, event, json);
         state = applyToThread(state, event);
         this.project(state, event, id);

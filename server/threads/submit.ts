@@ -1,10 +1,11 @@
+import { existsSync } from 'node:fs';
 import { type Outcome, type PageAction, parseCommand, parseShellCommand } from '../../lib/commands.ts';
 import type { MediaBlock } from '../../lib/content.ts';
 import { UsageError, UserError } from '../../lib/errors.ts';
 import { MAIN } from '../../lib/events.ts';
 import type { ThreadOptions } from '../../lib/options.ts';
 import type { Thread } from '../../lib/thread.ts';
-import type { CommandContext } from '../commands/command.ts';
+import type { Command, CommandContext } from '../commands/command.ts';
 import type { Core } from '../core.ts';
 import { newId } from '../ids.ts';
 import { driveThread, plainTurn } from './converse.ts';
@@ -62,9 +63,21 @@ export async function submit(core: Core, input: Input): Promise<Submitted> {
     const { working } = await runUserCommand(shellCommand, folder, origin);
     return { thread, done: working.catch((error) => reportFailure(origin(), error)) };
   }
-  const typed = parseCommand(text);
+  const typed = await commandOf(core, folder, text);
   const started = typed ? await runCommand(core, input, typed, current, origin) : await prompt(origin(), input);
   return { ...started, thread };
+}
+
+/** The command that `text` calls. `/tmp is full` is a prompt, since there is such a path and no such command. */
+export async function commandOf(core: Core, folder: string, text: string) {
+  const typed = parseCommand(text);
+  if (!typed) return;
+  const { findCommand } = await import('../commands/find.ts');
+  try {
+    return { command: await findCommand(core, folder, typed.name), args: typed.args };
+  } catch (error) {
+    if (!existsSync(text.trim().split(/[\s:]/, 1).join())) throw error;
+  }
 }
 
 async function prompt(origin: Origin, { text, media }: Input) {
@@ -88,12 +101,10 @@ async function prompt(origin: Origin, { text, media }: Input) {
 async function runCommand(
   core: Core,
   { folder, text, headless, options, flags }: Input,
-  { name, args }: { name: string; args: string },
+  { command, args }: { command: Command; args: string },
   current: Thread | undefined,
   origin: () => Origin,
 ) {
-  const { findCommand } = await import('../commands/find.ts');
-  const command = await findCommand(core, folder, name);
   let opened: Origin | undefined;
   const context: CommandContext = {
     core,

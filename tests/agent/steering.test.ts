@@ -110,3 +110,16 @@ test('a goal that is paused while it waits for approval stays paused, and its qu
   expect(await tab.event('approval.settled')).toMatchObject({ answer: null });
   expect((await app.launch(['run', '/goal status']).done).output).toContain('Goal (paused)');
 });
+
+test('a message typed while the agent writes its report reaches it before the goal stops', async () => {
+  const typed = gate();
+  const question = call('goal_report', { status: 'blocked', summary: 'Which year?' });
+  const { tab, model } = await open(byRole({ main: inOrder(() => typed.then(() => question), done), auditor: pass }));
+  const thread = await tab.send('/goal total the invoices', { options: { mode: 'auto-review' } });
+  await model.waitFor(() => true);
+  await tab.send('Only 2026', { thread });
+  typed.open();
+
+  expect(await tab.event('goal.status')).toMatchObject({ status: 'complete', proof: { turns: 1 } });
+  expect(model.requests[1].said).toMatch(/Only 2026[\s\S]*set aside/);
+});

@@ -1,7 +1,10 @@
-import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { project } from '../support/cli.ts';
-import { call, inOrder, scriptedModel, steps } from '../support/scripted-model.ts';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { openSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { BIN, project, WHEEL } from '../support/cli.ts';
+import { call, gate, inOrder, scriptedModel, steps } from '../support/scripted-model.ts';
 
 test.each([
   [['run'], /Give a task/],
@@ -112,4 +115,41 @@ test('several processes can start on one new home at once', async () => {
   const runs = await Promise.all([1, 2, 3, 4, 5, 6].map((n) => run(`Task ${n}`)));
   expect(runs.map(({ code, stderr }) => [code, stderr])).toEqual(runs.map(() => [0, '']));
   expect((await cli('threads', '--json')).result.threads).toHaveLength(6);
+});
+
+test('a prompt that begins with a one-word path is no command', async () => {
+  const { run } = project({ model: await scriptedModel(() => 'Hi.') });
+  const first = await run('/tmp is full');
+  const second = await run('/usr: what is in it?');
+  expect([first.result.text, second.result.text]).toEqual(['Hi.', 'Hi.']);
+  expect(second.result.thread).not.toBe(first.result.thread);
+});
+
+test('a printed diff keeps its CRLF', async () => {
+  const model = await scriptedModel(steps(call('bash', { command: "printf 'b\\r\\n' >> a" }), 'Done.'));
+  const { run, folder, env } = project({ model, files: { a: 'a\r\n' } });
+  await run('Go', ...WHEEL);
+  const printed = execFileSync(process.execPath, [BIN, 'run', '/diff'], { cwd: folder, env, encoding: 'utf8' });
+  expect(printed).toContain(' a\r\n+b\r\n');
+});
+
+test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s interrupts a run, which still gives its result', async (signal) => {
+  const model = await scriptedModel(() => gate());
+  const { child, done } = project({ model }).start(['run', '/goal wait for it', '--json']);
+  await model.waitFor(() => true);
+  child.kill(signal);
+  expect(await done).toMatchObject({ code: 130, result: { status: 'interrupted', goal: { status: 'interrupted' } } });
+});
+
+test('under nohup a hang-up interrupts nothing', async () => {
+  const hungUp = gate();
+  const model = await scriptedModel(steps(() => hungUp.then(() => call('glob', { pattern: '*' })), 'Done.'));
+  const { folder, home, env } = project({ model });
+  const log = openSync(join(home, 'nohup.out'), 'w');
+  const child = spawn('nohup', [process.execPath, BIN, 'run', 'Go'], { cwd: folder, env, stdio: ['ignore', log, log] });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await model.waitFor(() => true);
+  child.kill('SIGHUP');
+  hungUp.open();
+  expect(await once(child, 'exit')).toEqual([0, null]);
 });

@@ -129,6 +129,7 @@ test('after a crash, finished workers are not run again', async () => {
   first.child.kill('SIGKILL');
   await first.done;
 
+  await run('/new');
   expect((await run('/flock resume')).result.flock).toEqual({ verdict: 'passed' });
   expect(asked(model, 'helper').map(who).sort()).toEqual(['Ash', 'Elm', 'Oak', 'Oak']);
   expect(asked(model, 'planner')).toHaveLength(1);
@@ -140,4 +141,15 @@ test('the whole flock shares one budget', async () => {
   const { result } = await project({ model, settings: { turnSteps: 6 } }).run('/flock x');
   expect(result).toMatchObject({ status: 'budget', text: expect.stringContaining('/flock resume') });
   expect(model.requests.length).toBeLessThanOrEqual(7);
+});
+
+test('a planner at its cap is told to plan, and a stopped flock says how to go on', async () => {
+  const model = await scriptedModel(
+    byRole({
+      planner: ({ said }) => (said.includes('Call plan now') ? team() : call('glob', { pattern: '*' })),
+      helper: { status: 402 },
+    }),
+  );
+  const { result } = await project({ model }).run('/flock x', '--effort', 'low');
+  expect(result).toMatchObject({ status: 'limit', text: expect.stringContaining('/flock resume') });
 });

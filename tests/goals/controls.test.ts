@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
-import { parseGoal } from '../../server/goals/parse.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { openCore } from '../../server/core.ts';
+import { lateFlags, parseGoal } from '../../server/goals/parse.ts';
 import { project, WHEEL } from '../support/cli.ts';
 import { tempFolder } from '../support/folders.ts';
 import { byRole, call, gate, inOrder, scriptedModel } from '../support/scripted-model.ts';
@@ -23,6 +24,7 @@ test.each([
   ['--check “make test” x', { check: 'make test' }],
   ['status page is broken', { action: 'start', objective: 'status page is broken' }],
   ['continue the port', { action: 'start' }],
+  ['configure', { action: 'start' }],
   ['constructor', { action: 'start' }],
   ['use the --check flag', { objective: 'use the --check flag' }],
   ['', { action: 'status' }],
@@ -40,6 +42,8 @@ test.each([
   ['--check --turns 2 x', /--check needs a value/],
   ['--check true', /Give an objective/],
   ['--fast x', /no flag --fast/],
+  ['stauts', /Did you mean \/goal status/],
+  ['Stop', /Did you mean \/goal pause/],
 ])('/goal %s is refused', (args, message) => {
   expect(() => parseGoal(args)).toThrow(message);
 });
@@ -129,6 +133,7 @@ test('status and pause reach a goal in another process, which nobody else can dr
     });
   }
   expect(await run('/goal pause')).toMatchObject({ code: 0, result: { goal: { status: 'paused' } } });
+  expect((await run('/status')).result.text).not.toContain('held by');
   expect(await running.done).toMatchObject({ code: 3, result: { status: 'paused' } });
   expect((await run('/goal continue')).result.goal).toEqual({ objective: 'wait', status: 'complete', turns: 2 });
 
@@ -168,4 +173,50 @@ test('a goal is not seen from another folder, and clear removes it', async () =>
   });
   expect((await run('/goal clear')).result).toMatchObject({ status: 'complete', goal: null });
   expect((await run('/goal resume')).code).toBe(1);
+});
+
+test('the hours between a crash and its discovery are not spent on the goal', async () => {
+  const look = call('task', { kind: 'explore', description: 'look', prompt: 'Look.' });
+  const model = await scriptedModel(byRole({ main: look, helper: () => gate() }));
+  const { start, home } = project({ model });
+  const running = start(['run', '/goal survive', '--json']);
+  await model.waitFor(({ role }) => role === 'helper');
+  running.child.kill('SIGKILL');
+  const { events } = await running.done;
+  const thread = await threadOf(home, Date.now() + 9 * 3_600_000);
+  expect(thread.goal.status).toBe('interrupted');
+  expect(thread.goal.elapsedMs).toBeLessThanOrEqual(Date.now() - events[0].at);
+});
+
+async function threadOf(home, now) {
+  onTestFinished(() => void vi.useRealTimers());
+  vi.useFakeTimers({ now, toFake: ['Date'] });
+  const core = openCore(home, 'test');
+  vi.useRealTimers();
+  const thread = core.log.thread(core.db.$client.prepare('SELECT id FROM threads').pluck().get());
+  await core.close();
+  return thread;
+}
+
+test.each([
+  ['fix it --cost 1 --check "npm test"', '--cost 1 --check "npm test"'],
+  ['use the --check flag of prettier', undefined],
+])('flags at the end of "%s" are pointed out', (objective, late) => {
+  expect(lateFlags(objective)).toBe(late);
+});
+
+test('clearing a blocked goal withdraws its question, and a plain turn is told when a goal rests', async () => {
+  const model = await scriptedModel(
+    inOrder(call('bash', { command: 'true' }), 'An answer.', call('bash', { command: 'true' })),
+  );
+  const { run, cli } = project({ model });
+  await run('/goal run it');
+  await run('A question', '--continue');
+  expect(model.requests[1].said).toMatch(/goal is not running \(blocked\)[\s\S]*A question/);
+
+  await run('/goal resume');
+  expect((await run('/goal clear')).events).toContainEqual(
+    expect.objectContaining({ type: 'approval.settled', answer: null }),
+  );
+  expect((await cli('threads', '--json')).result.threads).toMatchObject([{ goal: null }]);
 });
