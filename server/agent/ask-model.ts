@@ -39,7 +39,12 @@ export async function askModel(agent: Agent, body: Buffer, { quiet = false } = {
     const usage: ReportedUsage = {};
     const backoffMs =
       1000 * firstRetrySeconds * Math.min(2 ** (attempt - 1), LONGEST_BACKOFF) * (1 - Math.random() / 4);
-    const waitFor = (fault: Fault) => ('retryAfterMs' in fault ? fault.retryAfterMs : undefined) ?? backoffMs;
+    const waitFor = (fault: Fault) => {
+      const asked = ('retryAfterMs' in fault ? fault.retryAfterMs : undefined) ?? backoffMs;
+      // In an outage, a short `retry-after` would use up a goal's retries in a minute.
+      const isOutage = fault.kind !== 'rate' && attempt > MAX_RETRIES.turn;
+      return isOutage ? Math.max(asked, backoffMs) : asked;
+    };
     const send = () => {
       run.budget.check(agent);
       return streamReply(sdk, { body, signal, silenceMs: Math.ceil(1000 * silenceSeconds), usage, onDelta });
@@ -47,7 +52,9 @@ export async function askModel(agent: Agent, body: Buffer, { quiet = false } = {
     try {
       const reply = await limiter.run(signal, send, (error) => {
         const fault = classify(error);
-        return fault.kind === 'rate' || fault.kind === 'crowded' ? Math.min(waitFor(fault), patienceMs) : undefined;
+        // A wait that is not going to be sat out must not hold up the next request, unseen.
+        const slowsAll = (fault.kind === 'rate' || fault.kind === 'crowded') && waitFor(fault) <= patienceMs;
+        return slowsAll ? waitFor(fault) : undefined;
       });
       return { ...reply, spend: spendOf(agent, usage) };
     } catch (error) {
@@ -93,7 +100,7 @@ async function throwIfLasting({ model, run }: Agent, fault: Fault) {
     }
     case 'no-model':
       await models.refresh();
-      throw new ModelUnavailable(model.id, models.all());
+      throw new ModelUnavailable(model.id, models.all(), fault.reason);
     case 'refused':
       throw new Stop('error', `The request to ${models.endpoints.url(model.endpoint)} failed: ${fault.reason}`);
   }

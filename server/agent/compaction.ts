@@ -9,6 +9,7 @@ import { parametersFor, usualMaxTokens } from '../model/parameters.ts';
 import type { Agent } from './agent.ts';
 import { askModel, HistoryRefused } from './ask-model.ts';
 import instruction from './prompts/compact.md';
+import { paragraphs, tagged } from './prose.ts';
 import { toJson } from './request-body.ts';
 import type { Transcript } from './transcript.ts';
 
@@ -16,6 +17,8 @@ import type { Transcript } from './transcript.ts';
 const MAX_BYTES = 24_000_000;
 const MAX_MEDIA = 80;
 const DIGEST_ATTEMPTS = 4;
+const DIGEST_RESULT_LENGTH = 4000;
+const READ_TOO_MUCH = 'What your last step read did not fit, so you have not seen it all. Read less at a time.';
 
 export function compactionThreshold({ window, price }: Model, { compactAtTokens }: Settings): number {
   return Math.min(compactAtTokens, 0.8 * window, 0.9 * (price?.step?.tokens ?? Number.POSITIVE_INFINITY));
@@ -33,18 +36,21 @@ export async function compact(transcript: Transcript, { overflowed = false, focu
   const { agent, history } = transcript;
   const saw = history.seq;
   const request = focus ? `${instruction}\nThe user asks you to focus on: ${focus}` : instruction;
-  const inPlace = overflowed
-    ? undefined
-    : await summarize(transcript, (parameters) => history.request(parameters, request));
-  const summary = inPlace ?? (await summarizeDigest(transcript, request));
+  // A local server may drop what does not fit, and say nothing.
+  const fits = !overflowed && (agent.model.tier || history.size.tokens < agent.model.window);
+  const inPlace = fits && (await summarize(transcript, (parameters) => history.request(parameters, request)));
+  const { summary, cut } = inPlace ? { summary: inPlace, cut: false } : await summarizeDigest(transcript, request);
+  const unseen =
+    !inPlace && history.unread(({ text, media }) => cut || text.length > DIGEST_RESULT_LENGTH || Boolean(media));
   const { goal } = agent.run.core.log.thread(agent.run.thread);
   const parts = [
     'The conversation so far was compacted. Carry on from this record. Read a file again before you quote it.',
-    `<summary>\n${summary}\n</summary>`,
+    tagged('summary', summary),
+    unseen && READ_TOO_MUCH,
     userWords(agent, saw),
     agent.kind === 'main' && goal && goal.status !== 'complete' ? goalReminder(goal) : '',
   ];
-  transcript.replaceWith(parts.filter(Boolean).join('\n\n'), saw);
+  transcript.replaceWith(paragraphs(...parts), saw);
 }
 
 /** `undefined` if the request was too long, or the model did anything but summarise. */
@@ -62,7 +68,7 @@ async function summarize(transcript: Transcript, bodyWith: (parameters: object) 
 }
 
 /** For a history that cannot be sent as it is: a shortened plain-text copy, with no tools on offer. */
-async function summarizeDigest(transcript: Transcript, request: string): Promise<string> {
+async function summarizeDigest(transcript: Transcript, request: string) {
   const { id, run } = transcript.agent;
   const own = { thread: run.thread, agent: id };
   const [earlier] = run.core.log.find({ ...own, types: ['compacted'], last: 1 });
@@ -76,7 +82,7 @@ async function summarizeDigest(transcript: Transcript, request: string): Promise
     const shown = room < digest.length ? `${start}\n\n[The middle is left out.]\n\n${end}` : digest;
     const messages = [{ role: 'user', content: `<conversation>\n${shown}\n</conversation>\n\n${request}` }];
     const summary = await summarize(transcript, (parameters) => Buffer.from(toJson({ ...parameters, messages })));
-    if (summary) return summary;
+    if (summary) return { summary, cut: room < digest.length };
   }
   throw new Stop(
     'error',
@@ -98,7 +104,7 @@ function digestOf(event: ThreadEvent): string[] {
       return [`[you] ${textOf(event.content)}`, ...calls];
     }
     case 'tool.result':
-      return [`[result of ${event.name}] ${clip(event.text, 4000)}`];
+      return [`[result of ${event.name}] ${clip(event.text, DIGEST_RESULT_LENGTH)}`];
     default:
       return [];
   }

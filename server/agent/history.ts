@@ -60,6 +60,8 @@ export class History {
   get size() {
     let tokens = this.counted.tokens + estimateTokens(this.body.length - this.counted.upTo);
     let bytes = this.body.length;
+    // A local server may count only what it had not cached.
+    if (!this.agent.model.tier && !this.media) tokens = Math.max(tokens, estimateTokens(bytes));
     for (const event of this.pending) {
       const media = ('media' in event && event.media) || [];
       const { length } = event.type === 'compacted' ? event.summary : event.text;
@@ -86,6 +88,22 @@ export class History {
       this.callIds.add(id);
       return { ...block, id };
     });
+  }
+
+  /** Takes back the reads of results that the model has not been sent and never will be. False if there are none. */
+  unread(isLost: (result: EventOf<'tool.result'>) => boolean): boolean {
+    const lost = this.pending
+      .flatMap((event) => (event.type === 'tool.result' && isLost(event) && event.reads) || [])
+      .filter(({ lines, seen }) => lines || seen);
+    for (const read of lost) {
+      const reads = this.agent.reads.get(read.path) ?? [];
+      const failed = { path: read.path, failure: 'it did not fit in the context' };
+      this.agent.reads.set(
+        read.path,
+        reads.map((other) => (other === read ? failed : other)),
+      );
+    }
+    return lost.length > 0;
   }
 
   private addSaid(event: Exclude<Said, { type: 'compacted' }>) {

@@ -1,5 +1,7 @@
 import { type AssistantBlock, callsOf } from '../../lib/content.ts';
+import { MAIN } from '../../lib/events.ts';
 import { Stop } from '../../lib/status.ts';
+import { ModelUnavailable } from '../model/models.ts';
 import { parametersFor, usualMaxTokens } from '../model/parameters.ts';
 import { type Answered, askModel, HistoryRefused } from './ask-model.ts';
 import { compact, isFull } from './compaction.ts';
@@ -17,7 +19,26 @@ export interface Accepted {
 }
 
 /** Gets and commits the model's next usable reply, whatever its stop reason. `prepare` runs before each request. */
-export async function nextReply(transcript: Transcript, prepare: () => void): Promise<Accepted> {
+export const nextReply = (transcript: Transcript, prepare: () => void): Promise<Accepted> =>
+  usableReply(transcript, prepare).catch((error) => {
+    if (!(error instanceof ModelUnavailable && chooseAgain(transcript, error))) throw error;
+    return nextReply(transcript, prepare);
+  });
+
+/** A model that someone named is never replaced. Rookery's own choice is, in plain sight. */
+function chooseAgain(transcript: Transcript, { problem }: ModelUnavailable): boolean {
+  const { model, run } = transcript.agent;
+  const next = model.nextChoice?.();
+  if (!next || next.id === model.id) return false;
+  const text = `${problem}. It was an automatic choice, so ${next.id} is used instead.`;
+  // Helpers that start together all find this out together.
+  const [latest] = run.core.log.find({ thread: run.thread, agent: MAIN, types: ['notice'], last: 1 });
+  if (latest?.text !== text) run.core.log.append(run.thread, MAIN, { type: 'notice', level: 'warning', text });
+  transcript.moveTo(next);
+  return true;
+}
+
+async function usableReply(transcript: Transcript, prepare: () => void): Promise<Accepted> {
   const { agent } = transcript;
   const { model, run } = agent;
   const { effort } = run.options();
@@ -47,6 +68,10 @@ export async function nextReply(transcript: Transcript, prepare: () => void): Pr
     if (accepted) {
       const content = transcript.history.withUniqueIds(accepted.content);
       transcript.append({ type: 'assistant', model: model.id, content, saw }, reply.spend);
+      if (reply.stopReason !== 'tool_use' && callsOf(reply.content).length) {
+        const text = `The reply held a tool call but ended with ${reply.stopReason}, so the call was not run.`;
+        transcript.append({ type: 'notice', level: 'warning', text });
+      }
       return { ...accepted, content };
     }
 

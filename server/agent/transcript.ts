@@ -1,4 +1,5 @@
 import type { EventBody } from '../../lib/events.ts';
+import type { Model } from '../model/model.ts';
 import type { Agent } from './agent.ts';
 import { History } from './history.ts';
 import { prefixOf } from './prefix.ts';
@@ -6,7 +7,7 @@ import { prefixOf } from './prefix.ts';
 /** One agent's part of the log, with its history kept up to date while it is open. */
 export class Transcript {
   history: History;
-  private readonly prefix: ReturnType<typeof prefixOf>;
+  private prefix: ReturnType<typeof prefixOf>;
   readonly close: () => void;
 
   /** With `opening`, the transcript is new and starts with those events. Otherwise it goes on from the log. */
@@ -34,6 +35,12 @@ export class Transcript {
   /** Begins a new stretch, which leaves all earlier thinking out. */
   dropThinking() {
     this.append(this.stretch);
+    this.history = this.load();
+  }
+
+  moveTo(model: Model) {
+    this.agent.model = model;
+    this.prefix = prefixOf(this.agent);
     this.history = this.load();
   }
 

@@ -1,10 +1,10 @@
 import type { HelperKind } from '../../lib/helpers.ts';
 import type { Tier } from '../../lib/models.ts';
+import { withoutDate } from '../model/facts.ts';
 import type { Model } from '../model/model.ts';
 import type { Run } from '../threads/run.ts';
 
 const REVIEWING: HelperKind[] = ['check', 'auditor', 'checker'];
-const REVIEWER_TIERS: Tier[] = ['balanced', 'strong'];
 
 /** The model for a helper of `author`'s. One that was asked for and is not there is an error, never a substitute. */
 export async function chooseModel(run: Run, kind: HelperKind, author: Model, named?: string): Promise<Model> {
@@ -18,9 +18,10 @@ export async function chooseModel(run: Run, kind: HelperKind, author: Model, nam
   if (!author.tier || (kind !== 'explore' && !REVIEWING.includes(kind))) return author;
 
   await models.catalogue.refresh(author.endpoint);
-  if (kind === 'explore') return models.ofTier(author.endpoint, 'economy') ?? author;
-  const reviewers = REVIEWER_TIERS.filter((tier) => tier !== author.tier).map((tier) =>
-    models.ofTier(author.endpoint, tier),
-  );
-  return reviewers.find(Boolean) ?? author;
+  if (kind === 'explore') return models.firstOf(models.ofTier(author.endpoint, 'economy'), author);
+  const tiers: Tier[] = author.tier === 'balanced' ? ['strong', 'balanced'] : ['balanced', 'strong'];
+  const others = tiers
+    .flatMap((tier) => models.ofTier(author.endpoint, tier))
+    .filter(({ apiId }) => withoutDate(apiId) !== withoutDate(author.apiId));
+  return models.firstOf(others, author);
 }

@@ -29,4 +29,6 @@ export interface Model extends ModelFacts {
   id: string;
   /** The endpoint's name; the main one's is empty. */
   endpoint: string;
+  /** Only on a model that Rookery chose by itself: its next choice, once the endpoint has refused this one. */
+  nextChoice?(): Model;
 }

@@ -10,12 +10,13 @@ import type { Model } from './model.ts';
 const JUST_NOW_MS = 5000;
 
 export class ModelUnavailable extends Stop {
-  constructor(id: string, available: Model[]) {
+  readonly problem: string;
+
+  constructor(id: string, available: Model[], reason?: string) {
     const others = available.map((model) => model.id).filter((other) => other !== id);
-    super(
-      'error',
-      `The model ${id} is not available, and no other was used. Choose from: ${others.slice(0, 12).join(', ')}.`,
-    );
+    const problem = `The model ${id} is not available${reason ? ` (${reason})` : ''}`;
+    super('error', `${problem}, and no other was used. Choose from: ${others.slice(0, 12).join(', ')}.`);
+    this.problem = problem;
   }
 }
 
@@ -23,6 +24,8 @@ export class ModelUnavailable extends Stop {
 export class Models {
   readonly endpoints: Endpoints;
   readonly catalogue: Catalogue;
+  /** Automatic choices that their endpoint has refused. */
+  private readonly refused = new Set<string>();
 
   constructor(
     home: string,
@@ -35,13 +38,13 @@ export class Models {
   /** `name` is an id, `ENDPOINT:ID`, or a line such as `opus`; `null` is the default. Any id is taken on trust. */
   resolve(name: string | null): Model {
     const chosen = name ?? this.settings.get().model;
-    if (!chosen) return this.ofTier(MAIN_ENDPOINT, 'balanced') ?? this.on(MAIN_ENDPOINT)[0] ?? this.resolve('sonnet');
+    if (!chosen) return { ...this.byDefault(), nextChoice: () => this.byDefault() };
     const prefix = chosen.split(':', 1)[0] ?? '';
     const endpoint = prefix !== chosen && Object.hasOwn(this.settings.get().endpoints, prefix) ? prefix : MAIN_ENDPOINT;
     const apiId = endpoint ? chosen.slice(prefix.length + 1) : chosen;
     const tier = TIER_OF_LINE[apiId.toLowerCase()];
     const listed = this.catalogue.listed(endpoint)?.find(({ id }) => isCalled(id, apiId));
-    return (tier && this.ofTier(endpoint, tier)) || this.describe(endpoint, apiId, listed);
+    return (tier && this.ofTier(endpoint, tier)[0]) || this.describe(endpoint, apiId, listed);
   }
 
   /** Like `resolve`, but refuses a model that its endpoint does not list. */
@@ -54,9 +57,20 @@ export class Models {
     return this.resolve(name);
   }
 
-  /** The endpoint's newest model of that tier, preferring one that is not deprecated. */
-  ofTier(endpoint: string, tier: Tier): Model | undefined {
-    return this.on(endpoint).find((model) => model.tier === tier);
+  /** Newest first, and deprecated ones last. */
+  ofTier(endpoint: string, tier: Tier): Model[] {
+    return this.on(endpoint).filter((model) => model.tier === tier);
+  }
+
+  /** An automatic choice: the first candidate that the endpoint has not refused, or else `last`. */
+  firstOf(candidates: Model[], last: Model): Model {
+    const model = candidates.find(({ id }) => !this.refused.has(id));
+    if (!model) return last;
+    const nextChoice = () => {
+      this.refused.add(model.id);
+      return this.firstOf(candidates, last);
+    };
+    return { ...model, nextChoice };
   }
 
   all(): Model[] {
@@ -75,6 +89,13 @@ export class Models {
       defaultModel: this.resolve(null).id,
       models: this.all().map(({ id, name, tier }) => ({ id, name, tier })),
     };
+  }
+
+  /** Until the endpoint has listed its models, it is taken to serve Claude. */
+  private byDefault(): Model {
+    const served = this.on(MAIN_ENDPOINT);
+    const chosen = served.find(({ tier }) => tier === 'balanced') ?? served.find(({ id }) => !/embed/i.test(id));
+    return chosen ?? this.resolve('sonnet');
   }
 
   private endpointNames() {

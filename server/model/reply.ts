@@ -22,11 +22,9 @@ export interface Exchange {
   usage: ReportedUsage;
 }
 
-export class CutStream extends Error {
-  constructor() {
-    super('The reply was cut off.');
-  }
-}
+const CUT_OFF = 'The reply was cut off.';
+/** As from a wrong address, a captive portal, or a server that does not stream. */
+const NO_STREAM = 'The server answered, but not with a stream of the Messages API.';
 
 /** One streamed request. Only a reply that reached `message_stop` is returned. */
 export async function streamReply(sdk: BaseAnthropic, exchange: Exchange): Promise<Reply> {
@@ -41,12 +39,13 @@ export async function streamReply(sdk: BaseAnthropic, exchange: Exchange): Promi
   });
   const drafts: Draft[] = [];
   const reply: Reply = { content: [], stopReason: null };
-  let stopped = false;
+  let shortfall: string | undefined = NO_STREAM;
   for await (const event of stream) {
+    shortfall &&= CUT_OFF;
     if (event.type === 'message_start') Object.assign(usage, event.message.usage);
     else if (event.type === 'content_block_start') drafts[event.index] = { block: event.content_block, json: '' };
     else if (event.type === 'content_block_delta') extend(drafts[event.index], event.delta, exchange);
-    else if (event.type === 'message_stop') stopped = true;
+    else if (event.type === 'message_stop') shortfall = undefined;
     else if (event.type === 'message_delta') {
       // Counts are cumulative, and null where they have not changed.
       Object.assign(usage, Object.fromEntries(Object.entries(event.usage ?? {}).filter(([, count]) => count !== null)));
@@ -54,7 +53,7 @@ export async function streamReply(sdk: BaseAnthropic, exchange: Exchange): Promi
       reply.explanation = event.delta.stop_details?.explanation ?? event.delta.stop_details?.category ?? undefined;
     }
   }
-  if (!stopped) throw new CutStream();
+  if (shortfall) throw new Error(shortfall);
   return { ...reply, content: drafts.flatMap(finish) };
 }
 
@@ -64,7 +63,7 @@ interface Draft {
 }
 
 function extend(draft: Draft | undefined, delta: RawContentBlockDelta, { onDelta }: Exchange) {
-  if (!draft) throw new CutStream();
+  if (!draft) throw new Error(CUT_OFF);
   const { block } = draft;
   if (delta.type === 'input_json_delta') {
     draft.json += delta.partial_json;
@@ -87,10 +86,11 @@ function finish({ block, json }: Draft): AssistantBlock[] {
       return [{ type: 'thinking', thinking: block.thinking ?? '', signature: block.signature ?? '' }];
     case 'redacted_thinking':
       return [block];
-    case 'tool_use':
-      return [
-        { type: 'tool_use', id: block.id, name: block.name, input: json ? parseInput(json) : (block.input ?? {}) },
-      ];
+    case 'tool_use': {
+      // A local model may call anything by any name, and the API would refuse that history for ever.
+      const name = (block.name || 'unnamed').replace(/[^\w-]/g, '_').slice(0, 128);
+      return [{ type: 'tool_use', id: block.id, name, input: parseInput(json || JSON.stringify(block.input ?? {})) }];
+    }
     default:
       return [];
   }

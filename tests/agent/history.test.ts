@@ -116,3 +116,37 @@ test('/context shows what fills the window, and /compact empties it', async () =
   await run('Go on', '--continue');
   expect(model.requests[3].body.messages).toHaveLength(1);
 });
+
+test("a file that overflowed a small window was not read, whatever the helper's tools did", async () => {
+  const helper = inOrder(call('read', { path: 'a' }), 'The summary.', 'It says little.');
+  const look = call('task', { kind: 'explore', description: 'look', prompt: 'Look.', files: ['a'] });
+  const model = await scriptedModel(byRole({ main: inOrder(look, 'Done.'), helper }));
+  const settings = { models: { small: { window: 8000 } } };
+  await project({ model, settings, files: { a: 'Some words of a long file.\n'.repeat(1900) } }).run(
+    'Go',
+    '--model',
+    'small',
+  );
+
+  expect(Math.max(...model.requests.map(({ bytes }) => bytes))).toBeLessThan(4 * 8000);
+  expect(model.requests.at(-2).opening).toContain('Read less at a time');
+  expect(model.requests.at(-1).results[0].text).toMatch(/partial[\s\S]*unread: a \(it did not fit/);
+});
+
+test('a local server that counts no tokens still has its threads compacted', async () => {
+  const usage = { input_tokens: 1, cache_read_input_tokens: 0, cache_creation_input_tokens: 0, output_tokens: 0 };
+  const work = inOrder(...[1, 2, 3, 4, 5, 6].map((n) => ({ calls: [call('read', { path: `${n}` })] })), {
+    text: 'Done.',
+  });
+  const model = await scriptedModel((request) => ({
+    ...(isCompaction(request) ? { text: 'A summary.' } : work(request)),
+    usage,
+  }));
+  const files = Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [n, lines(`file${n}`)]));
+  const { events } = await project({ model, files, settings: { compactAtTokens: 8000 } }).run(
+    'Read',
+    '--model',
+    'qwen3',
+  );
+  expect(events.map(({ type }) => type)).toContain('compacted');
+});

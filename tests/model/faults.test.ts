@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, WHEEL } from '../support/cli.ts';
 import { byRole, call, inOrder, scriptedModel } from '../support/scripted-model.ts';
+import { servedApp } from '../support/served-app.ts';
 
 const append = call('bash', { command: 'echo x >> ran' });
 const retries = (events) => events.filter(({ type }) => type === 'retry');
@@ -57,7 +58,7 @@ test.each([
   ['a lasting outage', { status: 503, headers: { 'retry-after-ms': '1' } }, 'error', 61],
 ])('%s stops a goal, which then resumes', async (_, fault, status, requests) => {
   const model = await scriptedModel(() => fault);
-  const { run, folder } = project({ model });
+  const { run, folder } = project({ model, settings: { firstRetrySeconds: 0.0002 } });
   expect((await run('/goal x', ...WHEEL)).result).toMatchObject({ status, goal: { status } });
   expect(model.requests).toHaveLength(requests);
   expect(existsSync(join(folder, 'ran'))).toBe(false);
@@ -69,13 +70,16 @@ test.each([
   expect((await run('/goal resume')).result.status).toBe('complete');
 });
 
-test("a goal's retries span more than ten minutes at the default backoff", async () => {
-  const model = await scriptedModel(() => ({ status: 500 }));
-  const speedUp = 500;
-  const { events } = await project({ model, settings: { firstRetrySeconds: 0.5 / speedUp } }).run('/goal x');
-  const waited = retries(events).reduce((sum, { waitMs }) => sum + waitMs, 0);
-  expect(waited * speedUp).toBeGreaterThan(10 * 60_000);
-});
+test.each([[{ status: 500 }], [{ status: 529, headers: { 'retry-after-ms': '1' } }]])(
+  "a goal's retries of %j span more than ten minutes at the default backoff",
+  async (fault) => {
+    const model = await scriptedModel(() => fault);
+    const speedUp = 1000;
+    const { events } = await project({ model, settings: { firstRetrySeconds: 0.5 / speedUp } }).run('/goal x');
+    const waited = retries(events).reduce((sum, { waitMs }) => sum + waitMs, 0);
+    expect(waited * speedUp).toBeGreaterThan(10 * 60_000);
+  },
+);
 
 test('cut text goes on, a cut call gets a higher limit, and an empty reply leaves a valid history', async () => {
   const model = await scriptedModel(
@@ -136,4 +140,50 @@ test('a 429 slows all the helpers, rather than starting a storm', async () => {
   );
   expect((await project({ model }).run('Fan out')).result.text).toBe(`${helpers} answered`);
   expect(refused).toBeLessThan(helpers * 4);
+});
+
+test.each([
+  ['an address with no scheme', (url) => ({ ANTHROPIC_BASE_URL: url.replace('http://', '') }), /begin with http/],
+  ['a host taken for a scheme', (url) => ({ ANTHROPIC_BASE_URL: `localhost:${new URL(url).port}` }), /begin with http/],
+  ['TLS to a plain server', (url) => ({ ANTHROPIC_BASE_URL: url.replace('http', 'https') }), /does not use TLS/],
+  ['a mangled key', () => ({ ANTHROPIC_API_KEY: '“sk-pasted”' }), /unusual character/],
+])('%s is named at once, and not retried', async (_, mistake, message) => {
+  const model = await scriptedModel(() => 'Hello.');
+  const { result, events } = await project({ model, env: mistake(model.url) }).run('/goal anything');
+  expect(result).toMatchObject({ status: 'error', text: expect.stringMatching(message) });
+  expect(retries(events)).toEqual([]);
+});
+
+test('a server that answers with no stream is said to', async () => {
+  const { events } = await project({ model: await scriptedModel(inOrder({ text: 'x', endAfter: 0 }, 'Hi.')) }).run(
+    'Go',
+  );
+  expect(retries(events)).toMatchObject([{ reason: expect.stringContaining('not with a stream') }]);
+});
+
+test('a wait that was given up on does not hold up the next message', async () => {
+  const app = await servedApp({ respond: inOrder({ status: 429, headers: { 'retry-after': '86400' } }, 'Hello.') });
+  const tab = await app.connect();
+  const thread = await tab.send('Hi');
+  expect(await tab.event('turn.ended')).toMatchObject({ status: 'limit' });
+  await tab.send('Again', { thread });
+  expect(await tab.event('turn.ended', ({ turn }) => turn === 2)).toMatchObject({ text: 'Hello.' });
+});
+
+test('calls with names or inputs that the API would refuse are answered, and leave a valid history', async () => {
+  const odd = [call('', {}), call('functions.read file', {}), { ...call('read'), json: '"a.txt"' }];
+  const model = await scriptedModel(inOrder(odd, 'Sorry.'));
+  await project({ model }).run('Go');
+  expect(model.requests[1].results).toMatchObject([
+    { name: 'unnamed', isError: true },
+    { name: 'functions_read_file', isError: true },
+    { name: 'read', isError: true },
+  ]);
+});
+
+test('a call in a reply that did not stop for it is not run, and the user is told', async () => {
+  const model = await scriptedModel(() => ({ text: 'Running it.', calls: [append], stopReason: 'end_turn' }));
+  const { cli, folder } = project({ model });
+  expect((await cli('run', 'Go', ...WHEEL)).stderr).toContain('the call was not run');
+  expect(existsSync(join(folder, 'ran'))).toBe(false);
 });

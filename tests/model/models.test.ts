@@ -6,6 +6,7 @@ import { connect } from '../../server/model/connect.ts';
 import { priceUsage } from '../../server/model/cost.ts';
 import { factsOf } from '../../server/model/facts.ts';
 import { project, WHEEL } from '../support/cli.ts';
+import { modelInfo } from '../support/model/catalog.js';
 import { byRole, call, inOrder, scriptedModel, steps } from '../support/scripted-model.ts';
 
 const task = (kind, more = {}) => call('task', { kind, description: kind, prompt: `Be ${kind}.`, ...more });
@@ -130,4 +131,61 @@ test('cache reads and writes are priced as billed', () => {
   expect(cost('claude-haiku-5-5', { input_tokens: 100_000 })).toBeCloseTo(0.01, 9);
   expect(cost('claude-haiku-5-5', { input_tokens: 100_000, cache_read_input_tokens: 100_000 })).toBeCloseTo(0.055, 9);
   expect(cost('claude-sonnet-9', usage)).toBeNull();
+});
+
+const notices = (events) => events.filter(({ type }) => type === 'notice').map(({ text }) => text);
+
+test("a first run on a local server moves to that server's model, and says so", async () => {
+  const model = await scriptedModel(
+    (request) =>
+      request.model === 'qwen3:8b' ? 'Hello.' : { status: 404, error: `model '${request.model}' not found` },
+    { models: [{ id: 'nomic-embed-text' }, { id: 'qwen3:8b' }] },
+  );
+  const { run } = project({ model });
+  const { result, events } = await run('Hi');
+  expect(result).toMatchObject({ status: 'complete', text: 'Hello.' });
+  expect(notices(events)).toEqual([expect.stringMatching(/claude-sonnet-5-6 is not available.*qwen3:8b is used/)]);
+  expect(model.requests[1].body.thinking).toBeUndefined();
+  expect((await run('Hi', '--model', 'claude-sonnet-5-6')).result.status).toBe('error');
+});
+
+test.each([
+  ['listed', undefined],
+  ['not listed', null],
+])('a default model that is refused, and %s, has no stand-in', async (_, models) => {
+  const model = await scriptedModel(() => ({ status: 404, error: 'model: claude-sonnet-5-6' }), { models });
+  expect((await project({ model }).run('Hi')).result.text).toContain('no other was used');
+  expect(model.requests).toHaveLength(1);
+});
+
+test.each([
+  [404, 'model: unknown'],
+  [400, 'This model requires 30-day data retention.'],
+  [400, 'Invalid model name passed in'],
+  [403, 'This key is not allowed to access model'],
+])("helpers' automatic models that get %i %s give way to the author's, once and in sight", async (status, error) => {
+  const script = byRole({
+    main: steps([task('explore'), task('explore')], call('goal_report', { status: 'done', summary: '.' })),
+    helper: 'Found.',
+    auditor: call('verdict', { pass: true, findings: [] }),
+  });
+  const model = await scriptedModel((request) => (/sonnet/.test(request.model) ? script(request) : { status, error }), {
+    models: null,
+  });
+  const { result, events } = await project({ model }).run('/goal look around', ...WHEEL);
+  expect(result.goal).toMatchObject({ status: 'complete', turns: 1 });
+  expect(events.filter(({ receipt }) => receipt).map(({ receipt }) => receipt.status)).toEqual(
+    Array(3).fill('complete'),
+  );
+  expect(notices(events)).toEqual([
+    expect.stringContaining('claude-haiku-5-5'),
+    expect.stringContaining('claude-opus-5-6'),
+  ]);
+});
+
+test("a check runs on another version of the author's line where there is no other line", async () => {
+  const models = ['claude-sonnet-5-6', 'claude-sonnet-5-5', 'claude-haiku-5-5'].map((id) => modelInfo(id));
+  const model = await scriptedModel(threeKinds, { models });
+  await project({ model }).run('Go', ...WHEEL);
+  expect(modelsUsed(model)[2]).toBe('claude-sonnet-5-5');
 });
