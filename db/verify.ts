@@ -29,8 +29,8 @@ export function saveCreations(db: Db, folder: string, made: Creation[]) {
 
 /** A thread's latest `analyze` queries that gave a result, whichever agent ran them. Newest first. */
 export function findAnalyses(db: Db, thread: string, limit: number) {
-  return db.all<{ query: string; result: string }>(sql`
-    SELECT result.json ->> 'text' AS result, (
+  return db.all<{ query: string; result: string; reads: string }>(sql`
+    SELECT result.json ->> 'text' AS result, result.json -> 'reads' AS reads, (
       SELECT block.value ->> '$.input.sql' FROM events AS asked, json_each(asked.json, '$.content') AS block
       WHERE asked.thread = result.thread AND asked.agent = result.agent AND asked.seq < result.seq
         AND asked.type = 'assistant' AND block.value ->> 'id' = result.json ->> 'call'

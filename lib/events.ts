@@ -9,6 +9,7 @@ import type { ThreadOptions } from './options.ts';
 import type { Receipt } from './receipt.ts';
 import type { Ending, Status } from './status.ts';
 import type { SpendTag, Usage } from './usage.ts';
+import type { VerifyReport } from './verify.ts';
 
 /** The id of a thread's own agent. */
 export const MAIN = 'main';
@@ -113,6 +114,8 @@ type ThreadLevelEvent =
   | { type: 'archived'; archived: boolean }
   /** A slash command as it was typed. */
   | { type: 'command'; text: string }
+  /** A report of `/verify`. It is `unasked` when a persona's draft was checked. */
+  | { type: 'verified'; report: VerifyReport; unasked?: true }
   /** For people only. Plain text, with its line breaks and spacing. `isOutcome` marks a command's result. */
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; text: string; isOutcome?: boolean; offer?: Offer };
 

@@ -1,5 +1,6 @@
 import type { ThreadEvent } from './events.ts';
 import type { HelperProgress } from './helpers.ts';
+import type { VerifyProgress } from './verify.ts';
 
 const OUTPUT_TAIL = 16_000;
 
@@ -11,6 +12,7 @@ export interface Live {
   outputs: Record<string, string>;
   /** Running helpers, by id: this agent's own, and theirs. */
   helpers: Record<string, HelperProgress>;
+  verifying?: VerifyProgress | null;
 }
 
 export const NOTHING_LIVE: Live = { thinking: '', text: '', outputs: {}, helpers: {} };
@@ -19,6 +21,7 @@ export type LiveUpdate =
   | { type: 'thinking' | 'text'; delta: string }
   | { type: 'output'; call: string; delta: string }
   | { type: 'progress'; progress: HelperProgress }
+  | { type: 'verifying'; progress: VerifyProgress | null }
   /** The reply so far was thrown away. */
   | { type: 'discard' };
 
@@ -33,6 +36,8 @@ export function applyUpdate(live: Live, update: LiveUpdate): Live {
     }
     case 'progress':
       return { ...live, helpers: { ...live.helpers, [update.progress.helper.id]: update.progress } };
+    case 'verifying':
+      return { ...live, verifying: update.progress };
     case 'discard':
       return { ...live, thinking: '', text: '' };
   }

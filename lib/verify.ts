@@ -21,6 +21,8 @@ export interface CheckedClaim {
   verdict: ClaimVerdict;
   reason: string;
   evidence: Evidence[];
+  /** A source says otherwise, and does not merely fail to say it. */
+  contradicted?: boolean;
   /** The files that it cites, as written. */
   cites?: string[];
   /** The `analyze` query whose result holds a figure that no file does. */
@@ -66,14 +68,15 @@ export const VERDICT_WORDS: Record<ClaimVerdict, string> = {
   not_found: 'not found',
 };
 
-const VERDICTS: ClaimVerdict[] = ['verified', 'uncertain', 'not_found'];
+export const VERDICTS: ClaimVerdict[] = ['verified', 'uncertain', 'not_found'];
 const MAX_NAMED_PATHS = 20;
 const MAX_TO_MEND = 100;
 
-export function tally(claims: CheckedClaim[]): string {
-  const count = (verdict: ClaimVerdict) => claims.filter((claim) => claim.verdict === verdict).length;
-  return VERDICTS.map((verdict) => `${VERDICT_MARKS[verdict]} ${count(verdict)} ${VERDICT_WORDS[verdict]}`).join(' · ');
-}
+export const tallyOf = (claims: CheckedClaim[], verdict: ClaimVerdict): string =>
+  `${VERDICT_MARKS[verdict]} ${claims.filter((claim) => claim.verdict === verdict).length} ${VERDICT_WORDS[verdict]}`;
+
+export const tally = (claims: CheckedClaim[]): string =>
+  VERDICTS.map((verdict) => tallyOf(claims, verdict)).join(' · ');
 
 /** How many steps a re-checked claim's verdict fell; negative when it rose. */
 export function regression(claim: CheckedClaim): number {

@@ -6,6 +6,7 @@ import { DelegateAccepted, DelegateConflict } from './delegates.tsx';
 import { FlockOutcome, FlockPlan, FlockReview, FlockStage } from './flock.tsx';
 import { Audit, Checklist, CheckRan, GoalStatus, GoalTurn } from './goal.tsx';
 import { CommandEcho, Compacted, Note, Notice, Retry, TurnEnded, UserMessage } from './messages.tsx';
+import { Verified } from './verify.tsx';
 
 type Cards = { [Type in ThreadEvent['type']]?: ComponentType<{ event: EventOf<Type> }> };
 
@@ -26,6 +27,7 @@ export const CARDS: Cards = {
   'goal.status': GoalStatus,
   'check.ran': CheckRan,
   audit: Audit,
+  verified: Verified,
   diff: Diff,
   restored: Restored,
   'delegate.ended': DelegateEnded,

@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import type { Row } from '../../lib/rows.ts';
+import { Verifying } from '../cards/verify.tsx';
 import { StreamingMarkdown } from '../text/markdown.tsx';
 import { Line } from '../ui/line.tsx';
 import { useOwnTranscript, useView } from './context.ts';
@@ -24,6 +25,7 @@ export function LiveTail({ rows }: { rows: Row[] }) {
       {outputs.map(([id, output]) => (
         <OutputTail key={id} text={output} />
       ))}
+      <Verifying />
       {thinking && <Line mark="∴" tone="accent" busy={!text} name="thinking" />}
       {thinking && !text && <OutputTail text={thinking} />}
       {text && <StreamingMarkdown text={text} />}

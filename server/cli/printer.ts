@@ -7,7 +7,9 @@ import { MAIN, type ThreadEvent } from '../../lib/events.ts';
 import { formatCost, formatDuration, formatTokens, oneLine } from '../../lib/format.ts';
 import type { LiveUpdate } from '../../lib/live.ts';
 import type { Usage } from '../../lib/usage.ts';
+import { tally } from '../../lib/verify.ts';
 import { printable } from './printable.ts';
+import { showProgress } from './progress.ts';
 
 const MARKS = { complete: '✓', partial: '~', failed: '✗' };
 
@@ -19,6 +21,7 @@ export class Printer {
 
   live(update: LiveUpdate, agent: string) {
     if (agent !== MAIN) return;
+    if (update.type === 'verifying') showProgress(update.progress);
     if (update.type === 'discard') this.endLine();
     if (update.type !== 'text' || !update.delta) return;
     process.stdout.write(printable(update.delta));
@@ -79,6 +82,8 @@ export class Printer {
         return [`◆ ${event.title}`];
       case 'flock.reviewed':
         return event.findings.map((finding) => `✗ checkers  ${oneLine(finding, 200)}`);
+      case 'verified':
+        return event.unasked ? [`verify ${event.report.draft}  ${tally(event.report.claims)}`] : [];
       case 'retry':
         return [`↻ ${event.reason} Trying again in ${formatDuration(event.waitMs)}.`];
       case 'compacted':

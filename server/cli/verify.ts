@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { listThreads } from '../../db/threads.ts';
 import { UsageError } from '../../lib/errors.ts';
-import { describeProgress, formatReport, type VerifyProgress } from '../../lib/verify.ts';
+import { formatReport } from '../../lib/verify.ts';
 import { openCore } from '../core.ts';
 import { rookeryHome } from '../paths.ts';
 import { redact } from '../safety/redact.ts';
@@ -9,6 +9,7 @@ import { realFolder, threadIn } from '../threads/manage.ts';
 import { examine } from '../verify/examine.ts';
 import { examinationOf, keepBaseline, subjectOf } from '../verify/request.ts';
 import { printable } from './printable.ts';
+import { showProgress } from './progress.ts';
 
 const OPTIONS = {
   file: { type: 'string' },
@@ -35,7 +36,7 @@ export async function verify(argv: string[]): Promise<number> {
     const setting = { core, folder, thread: chosen ?? listThreads(core.db, { folder, limit: 1 })[0]?.id };
     const request = { file: values.file, text, changed: values.changed || values['since-last'] };
     const examination = await examinationOf(setting, subjectOf(setting, request, chosen ?? folder));
-    const { report, baseline } = await examine(examination, showProgress).finally(clearProgress);
+    const { report, baseline } = await examine(examination, showProgress).finally(() => showProgress(null));
     for (const owner of [folder, ...(chosen ? [chosen] : [])]) keepBaseline(core, owner, baseline);
 
     console.log(values.json ? redact(JSON.stringify(report)) : emphasized(printable(formatReport(report))));
@@ -47,18 +48,3 @@ export async function verify(argv: string[]): Promise<number> {
 
 const emphasized = (report: string) =>
   process.stdout.isTTY && !process.env.NO_COLOR ? report.replace(/^✗ .*/gm, '\x1b[1;31m$&\x1b[0m') : report;
-
-const LOG_PROGRESS_EVERY_MS = 2000;
-let loggedAt = Number.NEGATIVE_INFINITY;
-
-function showProgress(progress: VerifyProgress) {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${describeProgress(progress)}`);
-  else if (performance.now() - loggedAt > LOG_PROGRESS_EVERY_MS) {
-    console.error(describeProgress(progress));
-    loggedAt = performance.now();
-  }
-}
-
-function clearProgress() {
-  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
-}

@@ -6,6 +6,7 @@ import { clip } from '../../lib/format.ts';
 import { describeProof } from '../../lib/goal-text.ts';
 import { oneOf } from '../../lib/parse.ts';
 import type { Thread } from '../../lib/thread.ts';
+import { formatReport } from '../../lib/verify.ts';
 import { describeCheck } from '../goals/briefs.ts';
 import { type CommandContext, done } from './command.ts';
 import { existing } from './threads.ts';
@@ -43,6 +44,8 @@ function markdownOf(event: ThreadEvent): string[] {
       return [fenced(event.text)];
     case 'check.ran':
       return [fenced(describeCheck(event.check))];
+    case 'verified':
+      return [fenced(formatReport(event.report))];
     case 'audit':
       return [`**Audit ${event.pass ? 'passed' : 'failed'}**`, fenced(event.findings.join('\n'))];
     case 'goal.status':

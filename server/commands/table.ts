@@ -38,6 +38,13 @@ export const COMMANDS: Command[] = [
     threadFor: async (...args) => (await delegates()).threadForTasks(...args),
   },
   {
+    name: 'verify',
+    aliases: [],
+    usage: '[TEXT | --file PATH | --changed]',
+    help: "Check the claims of the last answer, or of a draft, against the folder's files",
+    run: async (context) => (await import('../verify/command.ts')).verifyCommand(context),
+  },
+  {
     name: 'diff',
     aliases: [],
     usage: '[TURN | goal | thread]',

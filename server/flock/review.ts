@@ -8,6 +8,7 @@ import { suspectChanges } from '../goals/tampering.ts';
 import { chooseModel } from '../helpers/choose-model.ts';
 import { helperAgent, runHelper } from '../helpers/run-helper.ts';
 import { verdictOf } from '../helpers/verdict-of.ts';
+import { verifyCitedClaims } from './cited-claims.ts';
 import { type Flock, together } from './workers.ts';
 
 const CHECKERS = {
@@ -29,6 +30,7 @@ export async function review({ run, record, lead }: Flock, title: string, draft:
   const planner = helperAgent(run, { kind: 'planner', description: "the plan's check", model: lead });
   const check = draft.check ? await runCheck(planner, { command: draft.check, proposedBy: 'agent' }) : undefined;
   const files = await changesSince(run, record.firstTurn, model);
+  const cited = await verifyCitedClaims(run, draft.text);
   const warnings = [
     ...suspectChanges(files, check?.command),
     ...draft.workers.flatMap(({ callsign, status, reason }) =>
@@ -39,6 +41,7 @@ export async function review({ run, record, lead }: Flock, title: string, draft:
     tagged('task', record.task),
     `A team's result:\n${tagged('result', draft.text)}`,
     check && describeCheck(check),
+    cited.told,
     warnings.length > 0 && `Rookery points out:\n${bullets(warnings)}`,
     describeDiff(files),
   );
@@ -51,6 +54,7 @@ export async function review({ run, record, lead }: Flock, title: string, draft:
   );
   const findings = [
     ...(check && check.exitCode !== 0 ? [describeCheck(check)] : []),
+    ...cited.findings,
     ...new Set(verdicts.flatMap((verdict) => (verdict.pass ? [] : verdict.findings))),
   ];
   const verdict = { pass: findings.length === 0, findings };

@@ -95,6 +95,11 @@ async function work(transcript: Transcript, turn: number, progress: Progress): P
   if (report?.status === 'blocked') throw new Stop('blocked', `The agent needs you: ${report.summary}\n`);
 
   const changed = (await changesSince(run, turn)).length > 0;
+  if (report && run.options().persona) {
+    const { faultsOfGoalDrafts } = await import('../verify/own-drafts.ts');
+    const faults = await faultsOfGoalDrafts(run, report.summary, goalOf(run).firstTurn);
+    if (faults) return { text: report.summary, changed, findings: [faults] };
+  }
   const audited: Audited | undefined = report && (await audit(agent, report));
   return { text: report?.summary ?? text, changed, findings: undefined, ...audited };
 }

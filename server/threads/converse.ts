@@ -30,10 +30,12 @@ export function plainTurn(drive: Drive, opening: EventBody[], late?: LateAnswer)
   const resting: EventBody[] =
     goal && goal.status !== 'complete' ? [{ type: 'note', text: goalAtRest(goal.status) }] : [];
   const plan = { budget: turnBudget(settings.get()), opening: [...resting, ...dequeued(drive, thread), ...opening] };
-  return inTurn(drive, plan, (run) =>
+  return inTurn(drive, plan, (run, turn) =>
     withMainAgent(run, late, async (transcript) => {
       const { text } = await runLoop(transcript, { steer: () => steer(run) });
-      return { status: 'complete', text };
+      if (!run.options().persona) return { status: 'complete', text };
+      const { mendDrafts } = await import('../verify/own-drafts.ts');
+      return { status: 'complete', text: await mendDrafts(transcript, text, turn) };
     }),
   );
 }

@@ -12,7 +12,7 @@ import { Busy } from './lanes.ts';
 /** What a fork takes along: the conversation, and not the state of work in progress. */
 const FORKED: EventBody['type'][] = [
   ...(['user', 'note', 'assistant', 'tool.result', 'stretch', 'compacted', 'spend', 'command', 'notice'] as const),
-  ...(['helper.started', 'helper.ended', 'check.ran', 'audit'] as const),
+  ...(['helper.started', 'helper.ended', 'check.ran', 'audit', 'verified'] as const),
 ];
 
 /** A folder is known by its real path. */

@@ -1,5 +1,6 @@
 import { type CheckedClaim, regression } from '../../lib/verify.ts';
-import { type Analysis, checkClaim, type Finding } from './check-claim.ts';
+import type { Analysis } from './analyses.ts';
+import { checkClaim, type Finding } from './check-claim.ts';
 import type { Sources } from './sources/sources.ts';
 
 /** Checks again the claims whose sources' text has changed. `findings` has them all, as the next baseline. */

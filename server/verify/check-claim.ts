@@ -1,12 +1,8 @@
 import type { IndexedFile } from '../../db/source-index.ts';
 import type { CheckedClaim } from '../../lib/verify.ts';
+import { type Analysis, findComputed } from './analyses.ts';
 import { type Claim, type Judgement, judge, searchTerms } from './judge/index.ts';
 import type { Sources } from './sources/sources.ts';
-
-export interface Analysis {
-  query: string;
-  result: string;
-}
 
 /** A verdict, with all that it takes to tell later whether it still stands. */
 export interface Finding {
@@ -50,5 +46,8 @@ function judgeAgainst(claim: Claim, sources: Sources, analyses: Analysis[], cite
   const candidates = sources.retriever.find(searchTerms(claim), cited);
   const judgement = judge(claim, candidates);
   if (cited && candidates.length === 0) judgement.reason = `${claim.cites.join(', ')} does not mention this`;
-  return judgement;
+  const computed = judgement.verdict !== 'verified' && findComputed(claim, analyses, candidates);
+  if (!computed) return judgement;
+  const { reason, analysis } = computed;
+  return { verdict: 'uncertain', reason, evidence: [], query: analysis.query, reliedOn: analysis.paths };
 }

@@ -1,6 +1,7 @@
 import type { VerifyProgress, VerifyReport } from '../../lib/verify.ts';
+import type { Analysis } from './analyses.ts';
 import { recheck } from './changed.ts';
-import { type Analysis, checkClaim, type Finding } from './check-claim.ts';
+import { checkClaim, type Finding } from './check-claim.ts';
 import { type Draft, type DraftMark, hasBeenEdited, readDraft } from './draft.ts';
 import { gatherSources, type SourceRules } from './sources/sources.ts';
 import { withIndex } from './sources/with-index.ts';

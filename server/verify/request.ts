@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { findAnalyses, findBaseline, saveBaseline } from '../../db/verify.ts';
 import { UsageError } from '../../lib/errors.ts';
+import type { FileRead } from '../../lib/events.ts';
 import type { Core } from '../core.ts';
 import { shownPath } from '../paths.ts';
 import { realPath } from '../safety/real-path.ts';
@@ -46,7 +48,9 @@ export function fileDraft(folder: string, file: string): Draft {
   const path = realPath(folder, file);
   if (isCredentialStore(path, folder) || isEnvFile(path))
     throw new UsageError(`${file} holds secrets, and stays closed.`);
-  return { name: shownPath(folder, path), path };
+  const name = shownPath(folder, path);
+  if (!existsSync(path)) throw new UsageError(`Cannot verify ${name}: no such file.`);
+  return { name, path };
 }
 
 function answerDraft({ core, thread }: Setting): Draft {
@@ -60,7 +64,12 @@ export async function examinationOf(
   subject: Subject,
   otherDrafts: string[] = [],
 ): Promise<Examination> {
-  const analyses = thread === undefined ? [] : findAnalyses(core.db, thread, MAX_ANALYSES);
+  const analyses = (thread === undefined ? [] : findAnalyses(core.db, thread, MAX_ANALYSES)).map(
+    ({ reads, ...it }) => ({
+      ...it,
+      paths: (JSON.parse(reads) as FileRead[]).map(({ path }) => shownPath(folder, path)),
+    }),
+  );
   return { folder, subject, otherDrafts, analyses, created: await noteCreations(core, folder) };
 }
 

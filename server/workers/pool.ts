@@ -11,13 +11,15 @@ export interface PoolOptions {
   size: number;
   seconds: number;
   megabytes: number;
+  /** By default a worker gets only PATH and TZ. */
+  env?: NodeJS.ProcessEnv;
 }
 
 /**
  * Runs jobs in child processes, one job to a process at a time. They are processes rather than threads because
  * native code and buffers escape a thread's memory limit, and a crash in either would take the server down.
  */
-export class WorkerPool<Job, Result> {
+export class WorkerPool<Job, Result, Progress = never> {
   readonly #options: PoolOptions;
   readonly #idle = new Map<ChildProcess, NodeJS.Timeout>();
   readonly #waiting = new Set<() => void>();
@@ -27,14 +29,14 @@ export class WorkerPool<Job, Result> {
     this.#options = options;
   }
 
-  async run(job: Job, signal?: AbortSignal): Promise<Result> {
+  async run(job: Job, signal?: AbortSignal, onProgress?: (progress: Progress) => void): Promise<Result> {
     signal?.throwIfAborted();
     if (this.#running < this.#options.size) this.#running++;
     else await this.#turn(signal);
     try {
       signal?.throwIfAborted();
       const child = this.#take();
-      const reply = await this.#ask(child, job, signal);
+      const reply = await this.#ask(child, job, signal, onProgress);
       this.#rest(child);
       if ('error' in reply) throw new UserError(reply.error);
       return reply.result;
@@ -70,10 +72,10 @@ export class WorkerPool<Job, Result> {
       this.#idle.delete(child);
       if (child.connected) return child;
     }
-    const { file, megabytes } = this.#options;
+    const { file, megabytes, env } = this.#options;
     const child = fork(distFile(file), [String(megabytes)], {
       execArgv: [`--max-old-space-size=${megabytes * 2}`],
-      env: { PATH: process.env.PATH, TZ: process.env.TZ },
+      env: env ?? { PATH: process.env.PATH, TZ: process.env.TZ },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
@@ -91,7 +93,12 @@ export class WorkerPool<Job, Result> {
     this.#idle.set(child, timer.unref());
   }
 
-  #ask(child: ChildProcess, job: Job, signal?: AbortSignal): Promise<Reply<Result>> {
+  #ask(
+    child: ChildProcess,
+    job: Job,
+    signal?: AbortSignal,
+    onProgress?: (progress: Progress) => void,
+  ): Promise<Reply<Result>> {
     const { seconds, megabytes } = this.#options;
     return new Promise((resolve, reject) => {
       const settle = () => {
@@ -104,7 +111,8 @@ export class WorkerPool<Job, Result> {
         child.kill('SIGKILL');
         reject(error);
       };
-      const onReply = (reply: Reply<Result>) => {
+      const onReply = (reply: Reply<Result> | { progress: Progress }) => {
+        if ('progress' in reply) return onProgress?.(reply.progress);
         settle();
         child.off('error', fail);
         resolve(reply);

@@ -12,13 +12,15 @@ const WATCHDOG = `
 `;
 
 /** The child's side of a `WorkerPool`. */
-export function serve<Job, Result>(handle: (job: Job) => Promise<Result>) {
+export function serve<Job, Result, Progress>(
+  handle: (job: Job, report: (progress: Progress) => void) => Promise<Result>,
+) {
   const workerData = { limit: Number(process.argv[2]) * 2 ** 20, parent: process.ppid };
   new Worker(WATCHDOG, { eval: true, workerData, execArgv: [] }).unref();
   process.on('disconnect', () => process.exit());
   process.on('message', async ({ job }: { job: Job }) => {
     try {
-      process.send?.({ result: await handle(job) });
+      process.send?.({ result: await handle(job, (progress) => process.send?.({ progress })) });
     } catch (error) {
       process.send?.({ error: messageOf(error) });
     }
