@@ -41,24 +41,32 @@ export async function audit(worker: Agent, report: GoalReport): Promise<Audited>
   const model = await chooseModel(run, 'auditor', worker.model);
   const files = await changesSince(run, goal.firstTurn, model);
   const abandoned = new Set(earlier.map(({ command }) => command).filter((command) => command !== check?.command));
+  const warnings = [
+    ...suspectChanges(files, check?.command),
+    ...[...abandoned].map((command) => `The check was changed: it used to be \`${command}\`.`),
+  ];
   const prompt = auditorBrief({
     objective: goal.objective,
     steering: sinceStart.flatMap((event) => (event.type === 'user' ? [event.text] : [])),
     claim: report.summary,
     check,
     files,
-    warnings: [
-      ...suspectChanges(files, check?.command),
-      ...[...abandoned].map((command) => `The check was changed: it used to be \`${command}\`.`),
-    ],
+    warnings,
   });
   const reviewed = await runHelper(run, { kind: 'auditor', description: 'audit the goal', prompt, model });
   const { pass, findings } = conclude(verdictOf(reviewed));
   if (!pass) return { findings };
   const paid = goalOf(run);
-  const paths = files.map(({ path }) => path);
   return {
-    proof: { summary: report.summary, check, findings, files: paths, turns: paid.turns, costUsd: goalCost(paid) },
+    proof: {
+      summary: report.summary,
+      check,
+      // The auditor can be wrong, so the user sees what it let through.
+      findings: [...findings, ...warnings.map((warning) => `Pointed out, and accepted: ${warning}`)],
+      files: files.map(({ path }) => path).sort(),
+      turns: paid.turns,
+      costUsd: goalCost(paid),
+    },
   };
 }
 

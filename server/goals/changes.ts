@@ -3,11 +3,23 @@ import type { Model } from '../model/model.ts';
 import { diffOfTurns } from '../safety/checkpoints/diff.ts';
 import { isEnvFile } from '../safety/secrets.ts';
 import type { Run } from '../threads/run.ts';
+import { suspectChanges } from './tampering.ts';
 
-const MAX_PATCH_BYTES = 200_000;
+const PATCH_BYTES = { searched: 20_000_000, shown: 200_000 };
 
-/** What the thread's turns changed from `fromTurn` on, with as much of the patches as `reader` has room for. */
-export function changesSince({ core, folder, thread }: Run, fromTurn: number, reader?: Model): Promise<FileDiff[]> {
-  const patchBytes = Math.min(MAX_PATCH_BYTES, reader?.window ?? 0);
-  return diffOfTurns({ home: core.home, folder, thread, fromTurn }, { patchBytes, hide: isEnvFile });
+/**
+ * What the thread's turns changed from `fromTurn` on, with as much of the patches as `reader` has room for. Changes to
+ * tests and checks come first, so that no amount of other change can crowd them out.
+ */
+export async function changesSince({ core, folder, thread }: Run, fromTurn: number, reader?: Model) {
+  const patchBytes = reader ? PATCH_BYTES.searched : 0;
+  const files = await diffOfTurns({ home: core.home, folder, thread, fromTurn }, { patchBytes, hide: isEnvFile });
+  if (!reader) return files;
+  const suspects = new Set(files.filter((file) => suspectChanges([file], '').length > 0));
+  let room = Math.min(PATCH_BYTES.shown, reader.window);
+  return [...new Set([...suspects, ...files])].map((file): FileDiff => {
+    if (file.patch.length > room) return { ...file, patch: `${file.path}: diff left out for its size.\n` };
+    room -= file.patch.length;
+    return file;
+  });
 }

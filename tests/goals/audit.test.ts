@@ -123,3 +123,14 @@ test.each([
 ])('%s %s is weighed', (path, status, patch, expected) => {
   expect(suspectChanges([{ path, status, patch, added: 1, removed: 1 }], 'npm test').join(' ')).toMatch(expected);
 });
+
+test('a weakened test reaches the auditor however much else changed, and the proof shows what it let through', async () => {
+  const command = 'for n in $(seq 320); do seq 200 > a$n.txt; done; echo "test.skip()" > z.test.js';
+  const model = await scriptedModel(
+    byRole({ main: inOrder(call('bash', { command }), done()), auditor: verdict(true) }),
+  );
+  const { result } = await project({ model, files: { 'z.test.js': 'test(strictly)\n' } }).run('/goal pass', ...WHEEL);
+  expect(audits(model)[0].opening).toContain('-test(strictly)');
+  expect(audits(model)[0].opening.length).toBeLessThan(240_000);
+  expect(result.text).toContain('Pointed out, and accepted: z.test.js now skips');
+});
