@@ -16,30 +16,35 @@ import type { Transcript } from './transcript.ts';
 // Below the API's 32 MB and 100 images a request.
 const MAX_BYTES = 24_000_000;
 const MAX_MEDIA = 80;
+const FULL_WINDOW = 0.8;
 const DIGEST_ATTEMPTS = 4;
 const DIGEST_RESULT_LENGTH = 4000;
 const READ_TOO_MUCH = 'What your last step read did not fit, so you have not seen it all. Read less at a time.';
 
 export function compactionThreshold({ window, price }: Model, { compactAtTokens }: Settings): number {
-  return Math.min(compactAtTokens, 0.8 * window, 0.9 * (price?.step?.tokens ?? Number.POSITIVE_INFINITY));
+  return Math.min(compactAtTokens, FULL_WINDOW * window, 0.9 * (price?.step?.tokens ?? Number.POSITIVE_INFINITY));
 }
 
 const thresholdOf = ({ model, run }: Agent) => compactionThreshold(model, run.core.settings.get());
 
 export function isFull({ agent, history }: Transcript): boolean {
-  const { tokens, bytes, media } = history.size;
-  return history.replies > 0 && (tokens >= thresholdOf(agent) || bytes > MAX_BYTES || media > MAX_MEDIA);
+  const { tokens, unsent, bytes, media } = history.size;
+  // A summary would cost as large a request, and leave the agent to read it all again, and be compacted again.
+  const limit = unsent > tokens / 2 ? FULL_WINDOW * agent.model.window : thresholdOf(agent);
+  return history.replies > 0 && (tokens >= limit || bytes > MAX_BYTES || media > MAX_MEDIA);
 }
 
 /** Replaces history with the model's summary of it, and the words that must not be paraphrased. */
-export async function compact(transcript: Transcript, { overflowed = false, focus = '' } = {}) {
+export async function compact(transcript: Transcript, { overflowed = false, optional = false, focus = '' } = {}) {
   const { agent, history } = transcript;
   const saw = history.seq;
   const request = focus ? `${instruction}\nThe user asks you to focus on: ${focus}` : instruction;
   // A local server may drop what does not fit, and say nothing.
   const fits = !overflowed && (agent.model.tier || history.size.tokens < agent.model.window);
   const inPlace = fits && (await summarize(transcript, (parameters) => history.request(parameters, request)));
-  const { summary, cut } = inPlace ? { summary: inPlace, cut: false } : await summarizeDigest(transcript, request);
+  const { summary, cut } = inPlace
+    ? { summary: inPlace, cut: false }
+    : await summarizeDigest(transcript, request, optional);
   const unseen =
     !inPlace && history.unread(({ text, media }) => cut || text.length > DIGEST_RESULT_LENGTH || Boolean(media));
   const { goal } = agent.run.core.log.thread(agent.run.thread);
@@ -68,7 +73,7 @@ async function summarize(transcript: Transcript, bodyWith: (parameters: object) 
 }
 
 /** For a history that cannot be sent as it is: a shortened plain-text copy, with no tools on offer. */
-async function summarizeDigest(transcript: Transcript, request: string) {
+async function summarizeDigest(transcript: Transcript, request: string, optional: boolean) {
   const { id, run } = transcript.agent;
   const own = { thread: run.thread, agent: id };
   const [earlier] = run.core.log.find({ ...own, types: ['compacted'], last: 1 });
@@ -78,16 +83,20 @@ async function summarizeDigest(transcript: Transcript, request: string) {
     .join('\n\n');
   let room = Math.min(digest.length, 2 * thresholdOf(transcript.agent));
   for (let attempt = 0; attempt < DIGEST_ATTEMPTS; attempt++, room /= 3) {
-    const [start, end] = [digest.slice(0, room / 4), digest.slice((-3 * room) / 4)];
-    const shown = room < digest.length ? `${start}\n\n[The middle is left out.]\n\n${end}` : digest;
+    const shown = cutMiddle(digest, room, 1 / 4);
     const messages = [{ role: 'user', content: `<conversation>\n${shown}\n</conversation>\n\n${request}` }];
     const summary = await summarize(transcript, (parameters) => Buffer.from(toJson({ ...parameters, messages })));
     if (summary) return { summary, cut: room < digest.length };
   }
-  throw new Stop(
-    'error',
-    'The conversation could not be summarised. Nothing was lost: try /compact again, or another model.',
-  );
+  if (optional) {
+    throw new Stop('error', 'The model wrote no summary. Nothing was lost: try /compact again, or another model.');
+  }
+  // Work that cannot go on uncompacted is better served by an excerpt than by a stop.
+  transcript.append({ type: 'notice', level: 'warning', text: 'The model wrote no summary, so an excerpt is kept.' });
+  return {
+    summary: cutMiddle(digest, Math.min(thresholdOf(transcript.agent) / 2, digest.length / 3), 1 / 4),
+    cut: true,
+  };
 }
 
 function digestOf(event: ThreadEvent): string[] {
@@ -135,5 +144,8 @@ function fairShare(lengths: number[], room: number): number {
   return room;
 }
 
-const cutMiddle = (text: string, length: number) =>
-  text.length <= length ? text : `${text.slice(0, length / 2)}\n[cut]\n${text.slice(-Math.ceil(length / 2))}`;
+function cutMiddle(text: string, length: number, startShare = 1 / 2): string {
+  if (text.length <= length) return text;
+  const start = Math.floor(length * startShare);
+  return `${text.slice(0, start)}\n[The middle is left out.]\n${text.slice(start - Math.ceil(length))}`;
+}

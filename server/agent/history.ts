@@ -56,19 +56,23 @@ export class History {
     return this.calls.filter(({ id }) => !answered.has(id));
   }
 
-  /** How large the next request is. Tokens are the API's last count, plus an estimate of what came since. */
+  /**
+   * How large the next request is. Tokens are the API's last count, plus an estimate of what came since; `unsent` is
+   * the part that the model has yet to see.
+   */
   get size() {
     let tokens = this.counted.tokens + estimateTokens(this.body.length - this.counted.upTo);
     let bytes = this.body.length;
     // A local server may count only what it had not cached.
     if (!this.agent.model.tier && !this.media) tokens = Math.max(tokens, estimateTokens(bytes));
+    let unsent = 0;
     for (const event of this.pending) {
       const media = ('media' in event && event.media) || [];
       const { length } = event.type === 'compacted' ? event.summary : event.text;
-      tokens += estimateTokens(length) + media.length * TOKENS_PER_MEDIA;
+      unsent += estimateTokens(length) + media.length * TOKENS_PER_MEDIA;
       bytes += media.reduce((sum, block) => sum + block.source.data.length, length);
     }
-    return { tokens, bytes, media: this.media };
+    return { tokens: tokens + unsent, unsent, bytes, media: this.media };
   }
 
   /** `instruction` is for this request alone. The bytes are valid until history changes. */

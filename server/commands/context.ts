@@ -21,7 +21,7 @@ export function compactNow(context: CommandContext): Working {
       withMainAgent(run, undefined, async (transcript): Promise<Ending> => {
         const size = () => formatTokens(transcript.history.size.tokens);
         const before = size();
-        await compact(transcript, { focus: context.args });
+        await compact(transcript, { optional: true, focus: context.args });
         return done(`Compacted from ${before} tokens to about ${size()}.`);
       }),
     ),

@@ -150,3 +150,25 @@ test('a local server that counts no tokens still has its threads compacted', asy
   );
   expect(events.map(({ type }) => type)).toContain('compacted');
 });
+
+test('what one step read is seen before it is compacted, where the window has room', async () => {
+  const reads = [1, 2, 3, 4].map((n) => call('read', { path: `${n}` }));
+  const work = inOrder(reads, call('glob', { pattern: '*' }), 'Done.');
+  const model = await scriptedModel((request) => (isCompaction(request) ? 'A summary.' : work(request)));
+  const files = Object.fromEntries([1, 2, 3, 4].map((n) => [n, lines(`file${n}`)]));
+  await project({ model, files, settings: { compactAtTokens: 8000 } }).run('Read');
+  expect(model.requests.map(isCompaction)).toEqual([false, false, true, false]);
+});
+
+test('when the model writes no summary, work goes on from an excerpt, and /compact changes nothing', async () => {
+  const work = inOrder(call('read', { path: 'a' }), { status: 400, error: 'prompt is too long' }, 'Done.');
+  const model = await scriptedModel((request) =>
+    isCompaction(request) ? call('glob', { pattern: '*' }) : work(request),
+  );
+  const { run } = project({ model, files: { a: lines('a') } });
+  expect((await run('Read a')).result.text).toBe('Done.');
+  expect(model.requests.at(-1).opening).toMatch(/The middle is left out[\s\S]*<message>\nRead a/);
+  const { result, events } = await run('/compact');
+  expect(result).toMatchObject({ status: 'error', text: expect.stringContaining('Nothing was lost') });
+  expect(events.map(({ type }) => type)).not.toContain('compacted');
+});
