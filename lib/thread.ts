@@ -42,7 +42,9 @@ export interface ThreadSummary
 
 export function summarize(thread: Thread): ThreadSummary {
   const { id, folder, title, archived, updatedAt, delegates } = thread;
-  const status = thread.approvals.length ? 'waiting' : isWorking(thread) ? 'running' : thread.status;
+  // A thread with no turn of its own stands as its delegates do.
+  const running = isWorking(thread) || (!thread.turn && delegates.some(({ status }) => status === 'running'));
+  const status = thread.approvals.length ? 'waiting' : running ? 'running' : thread.status;
   return { id, folder, title, archived, updatedAt, delegates, status };
 }
 
@@ -92,6 +94,8 @@ function changesFrom(thread: Thread, event: ThreadEvent): Partial<Thread> | unde
       return titled(event.task);
     case 'delegate.started':
       return titled(event.task);
+    case 'delegate.ended':
+      return thread.turn ? undefined : { status: event.status };
     case 'goal.started':
       return titled(event.objective);
     case 'goal.status':

@@ -67,7 +67,7 @@ export class Printer {
         ];
       }
       case 'turn.started':
-        return event.forGoal ? ['◆ next turn of the goal'] : [];
+        return event.forGoal ? [`◆ turn ${event.turn}`] : [];
       case 'check.ran':
         return [
           `${event.check.exitCode === 0 ? '✓' : '✗'} check  ${event.check.command}  exit ${event.check.exitCode ?? 'none'}`,

@@ -6,8 +6,12 @@ import { oneOf } from '../../lib/parse.ts';
 export type RunArgs = Awaited<ReturnType<typeof parseRunArgs>>;
 
 export async function parseRunArgs(args: string[]) {
+  if (args[0] === '/goal' && /^--(check|turns|cost|minutes)/.test(args[1] ?? '')) {
+    throw new UsageError(`Put the whole command in quotes: rookery run '/goal ${args[1]} … OBJECTIVE'`);
+  }
   const { values, positionals } = parseArgs({
-    args,
+    // A task may begin with a dash, as a Markdown list does. No flag's name holds a space.
+    args: args.map((arg) => (/^-[^=]*\s/.test(arg) ? `\0${arg}` : arg)),
     allowPositionals: true,
     options: {
       json: { type: 'boolean' },
@@ -22,12 +26,14 @@ export async function parseRunArgs(args: string[]) {
   if ([values.continue, values.thread, values.new].filter((flag) => flag !== undefined).length > 1) {
     throw new UsageError('Give only one of --continue, --thread and --new.');
   }
+  const empty = Object.entries(values).find(([, value]) => value === '');
+  if (empty) throw new UsageError(`--${empty[0]} needs a value.`);
   const flags: Partial<ThreadOptions> = {
     mode: oneOf(MODES, values.mode ?? 'default', '--mode'),
     ...(values.effort !== undefined && { effort: oneOf(EFFORTS, values.effort, '--effort') }),
     ...(values.model && { model: values.model }),
   };
-  const typed = positionals.join(' ');
+  const typed = positionals.join(' ').replaceAll('\0', '');
   const text = typed === '-' ? await (await import('node:stream/consumers')).text(process.stdin) : typed;
   if (!text.trim()) throw new UsageError('Give a task: rookery run "TASK"');
   return { ...values, flags, text };

@@ -49,6 +49,7 @@ function markdownOf(event: ThreadEvent): string[] {
     case 'audit':
       return [`**Audit ${event.pass ? 'passed' : 'failed'}**`, fenced(event.findings.join('\n'))];
     case 'goal.status':
+      if (event.status === 'running') return [];
       return [`**Goal ${event.status}** ${event.proof ? `\n\n${describeProof(event.proof)}` : event.reason}`];
     case 'flock.ended':
       return [describeFlock(event.result)];

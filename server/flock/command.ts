@@ -61,6 +61,6 @@ export function runFlock(origin: Origin, start: string | FlockRecord, late?: Lat
 
 function withNextStep(error: unknown): never {
   throw error instanceof Stop && !error.message.includes(GO_ON)
-    ? new Stop(error.status, `${error.message} ${GO_ON}.`)
+    ? new Stop(error.status, `${error.message}\n${GO_ON}.`)
     : error;
 }

@@ -29,9 +29,13 @@ export const task: Tool = defineTool({
     const { run } = parent;
     const mode = modeFor(kind, parent);
     const model = await chooseModel(run, kind, parent.model, input.model || undefined).catch((error) => {
-      if (error instanceof ModelUnavailable) run.halt(error);
+      if (error instanceof ModelUnavailable) return error;
       throw error;
     });
+    if (model instanceof ModelUnavailable) {
+      run.halt(model);
+      return { text: model.message, isError: true };
+    }
     const depth = parent.depth + 1;
     const nested = depth < run.core.settings.get().helperDepth ? [task] : [];
     const moreTools = kind === 'general' ? [...nested, ...parent.tools.filter(isExtensionTool)] : [];

@@ -13,6 +13,8 @@ test.each([
   [['run', 'x', '--new', '--continue'], /only one of/],
   [['run', '/gaol x'], /Did you mean \/goal\?/],
   [['run', '/goal --turns none x'], /--turns takes/],
+  [['run', '/goal', '--turns', '3', 'x'], /in quotes/],
+  [['run', 'x', '--model', ''], /--model needs a value/],
   [['run', '/flock'], /Give a task/],
   [['thraeds'], /Did you mean "rookery threads"\?/],
   [['--port', 'eighty'], /--port takes a number/],
@@ -152,4 +154,23 @@ test('under nohup a hang-up interrupts nothing', async () => {
   child.kill('SIGHUP');
   hungUp.open();
   expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+test('a task may begin with a dash', async () => {
+  const model = await scriptedModel(() => 'Hi.');
+  await project({ model }).run('- one\n- two');
+  expect(model.requests[0].body.messages[0].content.at(-1).text).toBe('- one\n- two');
+});
+
+test('a thread that only delegates is listed as its delegate stands', async () => {
+  const answered = gate();
+  const model = await scriptedModel(() => answered.then(() => 'Found.'));
+  const { start, cli } = project({ model });
+  const listed = async () => (await cli('threads', '--json')).result.threads;
+  const { done } = start(['run', '/delegate look around']);
+  await model.waitFor(() => true);
+  expect(await listed()).toMatchObject([{ status: 'running' }]);
+  answered.open();
+  await done;
+  expect(await listed()).toMatchObject([{ status: 'complete' }]);
 });

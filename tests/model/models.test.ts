@@ -62,6 +62,7 @@ test.each([
     true,
   );
   expect((await run('Again', '--continue')).result.text).toBe('Next.');
+  if (models !== null) expect(model.requests.at(-1).results[0].text).toContain('gpt-9 is not available');
 });
 
 test('explorers can run on a local server, which gets no key, thinking or effort', async () => {
