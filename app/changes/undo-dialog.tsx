@@ -8,6 +8,8 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { FilesLeftAlone, RestoredFiles } from './restoration.tsx';
 
+const focusOnMount = (button: HTMLButtonElement | null) => button?.focus();
+
 /** Lists what `/undo` with these arguments would do, and does it once confirmed. */
 export function UndoDialog({ args }: { args: string }) {
   const thread = useThread();
@@ -24,7 +26,7 @@ export function UndoDialog({ args }: { args: string }) {
       </div>
       <div className="flex items-baseline gap-2 border-t border-line px-3 py-2">
         {possible && (
-          <Button look="primary" ref={(button) => button?.focus()} onClick={confirm}>
+          <Button look="primary" ref={focusOnMount} onClick={confirm}>
             Undo
           </Button>
         )}

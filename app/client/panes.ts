@@ -28,8 +28,16 @@ export function focusSidebar(): void {
   (sidebar?.querySelector<HTMLElement>('[aria-current]') ?? sidebar?.querySelector('button'))?.focus();
 }
 
+const conversation = () => document.querySelector<HTMLElement>('main [role=log]');
+
+/** By most of a screen, so that the eye can find its place again. */
+export function scrollTranscript(screens: number): void {
+  const log = conversation();
+  log?.scrollBy({ top: 0.85 * screens * log.clientHeight });
+}
+
 /** Goes to the last thing in the conversation that can be opened or pressed. */
 export function focusTranscript(): void {
-  const log = document.querySelector<HTMLElement>('main [role=log]');
+  const log = conversation();
   ([...(log?.querySelectorAll<HTMLElement>('[data-stop]') ?? [])].at(-1) ?? log)?.focus();
 }

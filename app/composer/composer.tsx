@@ -2,7 +2,7 @@ import { type ClipboardEvent, type KeyboardEvent, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { isWorking } from '../../lib/thread.ts';
 import { pressApprovalKey } from '../chat/approval.tsx';
-import { composerRef } from '../client/panes.ts';
+import { composerRef, scrollTranscript } from '../client/panes.ts';
 import { currentThread, useSession } from '../client/session.ts';
 import { useSelected } from '../client/store.ts';
 import { ARROW_STEPS } from '../ui/arrow-keys.ts';
@@ -54,6 +54,7 @@ export function Composer() {
     const step = shiftKey ? undefined : ARROW_STEPS[key];
     if (key === 'Enter' && !shiftKey) enter();
     else if (key === 'Tab' && !shiftKey && (active || loading)) tab();
+    else if (key === 'PageUp' || key === 'PageDown') scrollTranscript(key === 'PageUp' ? -1 : 1);
     else if (key === 'Escape' && active) setMenu({ text, index, closed: true });
     else if (step && active) setMenu({ text, index: (index + step + completions.length) % completions.length, closed });
     else if (step) {

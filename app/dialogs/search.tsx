@@ -11,11 +11,28 @@ import type { Option } from '../ui/option-list.tsx';
 import { Picker } from '../ui/picker.tsx';
 
 const PAUSE_MS = 80;
+const CHARACTERS_BEFORE_HIT = 12;
 const HOUR_MS = 3_600_000;
 
 function ageOf({ updatedAt }: ThreadSummary): string {
   const age = Math.max(0, Date.now() - updatedAt);
   return age < HOUR_MS ? `${formatDuration(age)} ago` : new Date(updatedAt).toLocaleDateString();
+}
+
+/** Begins just before the first word that was found, since a narrow list cuts the end off. */
+function Excerpt({ text, query }: { text: string; query: string }) {
+  const words = query.match(/[\p{L}\p{N}]+/gu);
+  const hit = words && new RegExp(`(?<![\\p{L}\\p{N}])(?:${words.join('|')})`, 'iu').exec(text);
+  if (!hit) return text;
+  const start = Math.max(0, hit.index - CHARACTERS_BEFORE_HIT);
+  return (
+    <>
+      {start > 0 && '…'}
+      {text.slice(start, hit.index)}
+      <b className="text-ink">{hit[0]}</b>
+      {text.slice(hit.index + hit[0].length)}
+    </>
+  );
 }
 
 export function Search() {
@@ -24,7 +41,7 @@ export function Search() {
   const found = value?.hits.map(
     ({ thread, seq, excerpt }): Option => ({
       label: titleOf(thread),
-      detail: excerpt,
+      detail: <Excerpt text={excerpt} query={query} />,
       hint: thread.folder === currentFolder() ? ageOf(thread) : `in ${thread.folder.split('/').at(-1)}`,
       choose: closingFirst(() => navigate({ thread: thread.id, at: String(seq) })),
     }),

@@ -8,6 +8,7 @@ const PLAIN_KEYS = [
   ['shift+enter', 'New line'],
   ['esc', 'Close what is open, or else stop the agent'],
   ['↑ ↓', 'Earlier prompts; in the conversation or a list, move'],
+  ['pgup pgdn', 'Scroll the conversation'],
   ['tab', 'Take a completion of / or @'],
   ['1 2 3', 'Allow once, always allow, deny (with an empty message box)'],
 ];

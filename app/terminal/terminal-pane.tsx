@@ -75,11 +75,16 @@ function FolderTerminals({ folder, ref, onSendSelection, onShow }: Props) {
     request('terminal.open', { folder }).then(({ id }) => enter(id, paste), showError);
   }
 
+  const shell = [active, ...(terminals ?? [])].find((terminal) => terminal?.kind === 'shell' && terminal.running);
+
   useImperativeHandle(ref, () => ({
-    focus: () => (terminals?.length === 0 ? openShell() : setWish({})),
+    focus() {
+      if (!terminals || active?.running) setWish({});
+      else if (shell) enter(shell.id);
+      else openShell();
+    },
     paste(text) {
       if (!terminals) return setWish({ paste: text });
-      const shell = [active, ...terminals].find((terminal) => terminal?.kind === 'shell' && terminal.running);
       // In a full-screen program, such as an editor, the text would be taken for commands.
       if (shell && screens[shell.id]?.term.buffer.active.type !== 'alternate') enter(shell.id, text);
       else openShell(text);

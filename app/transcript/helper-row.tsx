@@ -16,7 +16,6 @@ export function HelperLine({ helper, ended }: Pick<HelperRow, 'helper' | 'ended'
     <div data-helper={ended?.receipt.status ?? 'running'}>
       <Line
         {...(ended?.verdict?.pass === false ? RECEIPT_LOOKS.failed : look)}
-        busy={Boolean(progress)}
         name={helper.call ? `task(${helper.kind})` : helper.kind}
         subject={
           <>

@@ -47,7 +47,7 @@ export function OptionList({ id, label, options, active }: Props) {
           >
             {option.group && <span className="sr-only">{option.group}: </span>}
             <span
-              style={option.detail ? { width: `min(${column + 2}ch, 40%)`, flexShrink: 0 } : undefined}
+              style={option.detail ? { width: `min(${column + 3}ch, 40%)`, flexShrink: 0 } : undefined}
               className={`truncate ${option.checked ? 'text-accent' : ''}`}
             >
               {option.label}

@@ -1,5 +1,16 @@
 import axe from 'axe-core';
-import { approval, composer, conversation, dialog, fromPalette, goalBar, press, ready } from '../support/page.js';
+import {
+  approval,
+  chooseMode,
+  composer,
+  conversation,
+  dialog,
+  fromPalette,
+  goalBar,
+  line,
+  press,
+  ready,
+} from '../support/page.js';
 
 /** Nothing serious by axe, and nothing wider than the window. */
 function inspect() {
@@ -65,6 +76,28 @@ for (const [theme, width] of [
       press('{esc}');
       fromPalette('Usage');
       cy.contains('By model');
+      inspect();
+    });
+
+    it("a delegate's review, and an undo", () => {
+      start('changes#delegate');
+      cy.openGate('delegate');
+      chooseMode('take the wheel');
+      cy.say('/delegate add testing to Friday');
+      cy.get('section[aria-label=Review] [data-diff]');
+      inspect();
+      cy.contains('button', /^Accept$/).click();
+      line('accepted').contains('button', 'undo').click();
+      dialog().should('contain', 'plan.md');
+      inspect();
+    });
+
+    it('a flock', () => {
+      start('flock');
+      cy.openGate('phase one');
+      chooseMode('take the wheel');
+      cy.say('/flock review this branch');
+      cy.get('section[aria-label="Flock result"]');
       inspect();
     });
 

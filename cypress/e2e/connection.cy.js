@@ -1,4 +1,4 @@
-import { composer, conversation, idle, line, ready, recordSockets } from '../support/page.js';
+import { composer, conversation, idle, line, press, ready, recordSockets } from '../support/page.js';
 
 describe('the connection', () => {
   it('shows the same after many reconnects as a page that opens afresh', () => {
@@ -99,6 +99,9 @@ describe('the connection', () => {
     cy.reload();
     cy.contains('That was the last round.').should('be.visible');
     line('read').should('have.length.lessThan', 200);
+    ready();
+    press('{pageUp}');
+    cy.contains('button', 'latest');
     conversation().should(([log]) => {
       log.scrollTop = 0;
       expect(log.querySelector('[data-said]')?.textContent).to.contain('Read on');

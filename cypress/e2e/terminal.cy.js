@@ -1,5 +1,13 @@
+import { press } from '../support/page.js';
+
 const tabs = () => cy.get('nav[aria-label=Terminals]');
 const screen = () => cy.get('[data-terminal=shown] .xterm-rows');
+
+function selectFirstWord() {
+  cy.get('[data-terminal=shown] .xterm-screen')
+    .trigger('mousedown', 12, 6, { button: 0, detail: 2, eventConstructor: 'MouseEvent' })
+    .trigger('mouseup', 12, 6, { button: 0, eventConstructor: 'MouseEvent' });
+}
 
 function start(scenario = 'terminal', options = undefined) {
   cy.startApp(scenario, options);
@@ -69,6 +77,12 @@ it('shares the output of a !command with the agent', () => {
   cy.contains('[role=log]', 'exited with code 0');
   cy.say('did you see that?');
   cy.contains('[role=log]', 'I saw it.');
+
+  // That terminal has ended, so the keyboard goes to the shell.
+  press('{ctrl}`');
+  cy.focused().should('have.class', 'xterm-helper-textarea');
+  press('echo shell-$((3)){enter}');
+  cy.terminalShows('shell-3');
 });
 
 it("shows the agent's job in a tab of its own, where Ctrl-C stops it", () => {
@@ -91,11 +105,32 @@ it('takes a code block at its prompt, unexecuted, and gives a selection to the c
   cy.typeInTerminal('clear; ls{enter}');
   cy.terminalShows(/^note\.txt\s*$/);
 
-  cy.get('[data-terminal=shown] .xterm-screen')
-    .trigger('mousedown', 12, 6, { button: 0, detail: 2, eventConstructor: 'MouseEvent' })
-    .trigger('mouseup', 12, 6, { button: 0, eventConstructor: 'MouseEvent' });
+  selectFirstWord();
   cy.contains('button', 'Send to chat').click();
   cy.get('textarea[aria-label=Message]').should('contain.value', 'note.txt');
+});
+
+it('copies a selection with Ctrl-C, and pastes lines without running them', () => {
+  start();
+  cy.typeInTerminal('clear; ls; sleep 600{enter}');
+  cy.terminalShows(/^note\.txt\s*$/);
+  cy.window().then(({ navigator }) => void cy.stub(navigator.clipboard, 'writeText').as('copy'));
+  selectFirstWord();
+  press('{ctrl}c');
+  cy.get('@copy').should('be.calledOnceWith', 'note.txt');
+  screen().should('not.contain', '^C');
+  press('{ctrl}c');
+  cy.terminalShows('$');
+
+  cy.window().then((window) => {
+    const clipboardData = new window.DataTransfer();
+    clipboardData.setData('text/plain', 'echo één-$((1))\necho two-$((2))');
+    cy.focused().trigger('paste', { clipboardData, force: true });
+  });
+  cy.terminalShows('echo two-');
+  screen().should('not.contain', 'één-1');
+  press('{enter}');
+  screen().should('contain', 'één-1').and('contain', 'two-2');
 });
 
 it('can be read aloud', () => {

@@ -1,4 +1,4 @@
-import { conversation, dialog, fromPalette, idle, press, ready, sidebar } from '../support/page.js';
+import { approval, conversation, dialog, fromPalette, idle, line, press, ready, sidebar } from '../support/page.js';
 
 function converse(text) {
   ready();
@@ -55,7 +55,9 @@ describe('threads and folders', () => {
     press('{alt}s');
     press('magpies');
     dialog().should('contain', 'Nothing matches.');
-    press('{selectAll}jackdaws{enter}');
+    press('{selectAll}jackdaws');
+    dialog().find('[role=option] b').first().should('have.text', 'jackdaws');
+    press('{enter}');
     cy.get('[data-hit]').should('contain', 'jackdaws');
     cy.say('And rooks');
     conversation().should('contain', 'You said: And rooks').and('contain', 'jackdaws');
@@ -80,6 +82,39 @@ describe('threads and folders', () => {
       .contains('[role=option]', /project$/)
       .click();
     sidebar().should('contain', 'Alpha');
+  });
+
+  it('shows a thread that waits in another folder, and goes to it by keyboard', () => {
+    cy.startApp('page#approvals');
+    cy.say('Write a file');
+    approval();
+    press('{alt}o');
+    cy.get('@app').then(({ folder }) => press(`${folder}/src{enter}`));
+    sidebar().should('contain', 'Other folders').find('[data-status=waiting]').should('contain', 'Write a file');
+    ready();
+    press('{alt}l{downArrow}{downArrow}{downArrow}{enter}');
+    approval().should('contain', 'a.js');
+    sidebar().should('contain', 'Folder: project');
+  });
+
+  it('runs the commands of a thread, and takes a leading path for a prompt', () => {
+    converse('/etc/hosts looks wrong');
+    cy.say('/rename Hosts');
+    sidebar().contains('a', 'Hosts');
+    cy.say('/help');
+    cy.contains('[data-notice]', '/permissions');
+    cy.say('/compact');
+    line('compacted');
+    conversation().should('contain', 'You said: /etc/hosts looks wrong');
+    idle();
+    cy.say('/cost');
+    cy.contains('h2', 'Usage');
+    press('{esc}');
+    cy.say('/new');
+    cy.contains('h1', 'New thread');
+    cy.say('/threads');
+    dialog().contains('[role=option]', 'Hosts').click();
+    cy.contains('h1', 'Hosts');
   });
 
   it('shows what the CLI does, and follows /fork and /export', () => {

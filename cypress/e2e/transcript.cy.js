@@ -1,4 +1,15 @@
-import { approval, chooseMode, composer, conversation, dialog, idle, line, press, ready } from '../support/page.js';
+import {
+  approval,
+  chooseMode,
+  composer,
+  conversation,
+  dialog,
+  idle,
+  line,
+  press,
+  ready,
+  sidebar,
+} from '../support/page.js';
 
 describe('the transcript', () => {
   it('shows Markdown, thinking, and calls that expand to their whole output', () => {
@@ -33,21 +44,16 @@ describe('the transcript', () => {
     dialog().should('contain', 'Cannot show gone.md: no such file.');
   });
 
-  it("puts a code block at the shell's prompt without running it, and takes a selection back", () => {
-    cy.startApp('page#markdown');
-    cy.say('Look around');
-    cy.contains('touch made-by-paste').closest('div').contains('button', 'to terminal').click();
-    cy.terminalShows('$ touch made-by-paste');
-    cy.typeInTerminal('{ctrl}u');
-    cy.typeInTerminal('ls -m; echo select$((6*7))me{enter}');
-    cy.terminalShows('docs, notes.md, src');
-    cy.terminalShows('select42me').then(([row]) => {
-      const { left, top } = row.getBoundingClientRect();
-      const place = { clientX: left + 12, clientY: top + 5, button: 0, detail: 2, eventConstructor: 'MouseEvent' };
-      cy.get('[data-terminal=shown] .xterm-screen').trigger('mousedown', place).trigger('mouseup', place);
-    });
-    cy.contains('button', 'Send to chat').click();
-    ready().should('have.value', '```\nselect42me\n```\n');
+  it("streams a command's output, and opens an edit to its highlighted diff", () => {
+    cy.startApp('page#working');
+    chooseMode('take the wheel');
+    cy.say('Go');
+    conversation().contains('pre', 'started-2');
+    sidebar().find('[data-status=running]');
+    cy.get('@app').then(({ folder }) => cy.writeFile(`${folder}/go`, ''));
+    conversation().should('contain', 'Finished.').and('not.contain', 'started-2');
+    line('bash').click().should('contain', 'started-2');
+    line('edit').click().find('[data-diff]').should('contain', 'const a = 2;').find('.hljs-keyword');
   });
 
   it('keeps the markup of models, files and users as text', () => {
@@ -107,6 +113,7 @@ describe('approvals', () => {
     cy.say('Go');
     approval().find('[data-diff]').should('contain', 'const a = 1;');
     cy.title().should('contain', 'Waiting for you');
+    sidebar().find('[data-status=waiting]');
     cy.reload();
     approval().should('contain', 'a.js');
     ready();
@@ -124,6 +131,20 @@ describe('approvals', () => {
       cy.readFile(`${folder}/c`);
       cy.readFile(`${folder}/b`).should('not.exist');
     });
+  });
+
+  it('survive a crash of the server', () => {
+    cy.startApp('page#approvals');
+    cy.say('Go');
+    approval();
+    cy.stopServer('SIGKILL');
+    cy.startServer();
+    cy.reload();
+    approval().should('contain', 'a.js');
+    ready();
+    press('1');
+    approval().should('contain', 'touch b');
+    cy.get('@app').then(({ folder }) => cy.readFile(`${folder}/a.js`).should('eq', 'const a = 1;\n'));
   });
 
   it('are not answered by a digit inside a message', () => {

@@ -88,6 +88,15 @@ export const long = () => ({
     step < 120 ? { text: `Round ${step}.`, calls: Array(10).fill(readNotes) } : 'That was the last round.',
 });
 
+export const working = () => ({
+  files: { 'a.js': 'const a = 1;\n' },
+  respond: steps(
+    call('bash', { command: 'echo started-$((1 + 1)); until [ -e go ]; do sleep 0.1; done' }),
+    call('edit', { path: 'a.js', old_string: '1', new_string: '2' }),
+    'Finished.',
+  ),
+});
+
 const touch = (name) => call('bash', { command: `touch ${name}` });
 
 export const approvals = () => ({

@@ -3,9 +3,9 @@ const MODIFIERS = { alt: 1, ctrl: 2, shift: 8 };
 
 const NAMED_KEYS = {
   backspace: { key: 'Backspace', windowsVirtualKeyCode: 8 },
-  tab: { key: 'Tab', windowsVirtualKeyCode: 9 },
   enter: { key: 'Enter', windowsVirtualKeyCode: 13, text: '\r' },
   esc: { key: 'Escape', windowsVirtualKeyCode: 27 },
+  pageUp: { key: 'PageUp', windowsVirtualKeyCode: 33 },
   leftArrow: { key: 'ArrowLeft', windowsVirtualKeyCode: 37 },
   upArrow: { key: 'ArrowUp', windowsVirtualKeyCode: 38 },
   rightArrow: { key: 'ArrowRight', windowsVirtualKeyCode: 39 },
@@ -22,7 +22,7 @@ function characterKey(key, modifiers) {
   };
 }
 
-export const devTools = (command, params) => Cypress.automation('remote:debugger:protocol', { command, params });
+const devTools = (command, params) => Cypress.automation('remote:debugger:protocol', { command, params });
 
 /** Types wherever the focus is. Keys are named as for `cy.type`; a modifier is held for the one key after it. */
 export function press(keys) {
