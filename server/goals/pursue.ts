@@ -36,7 +36,9 @@ export async function pursue(drive: Drive, late?: LateAnswer): Promise<Ending> {
     ending = { status: 'complete', text: describeProof(proof) };
   } catch (error) {
     const { status, text } = endingOf(error);
-    ending = { status, text: status === 'complete' ? text : `${text} ${NEXT_STEPS[status]}` };
+    const resumable = status !== 'complete' && log.thread(drive.thread).goal;
+    const gap = text.endsWith('\n') ? '' : ' ';
+    ending = { status, text: resumable ? text + gap + NEXT_STEPS[status] : text };
   } finally {
     unlisten();
   }

@@ -1,6 +1,7 @@
 import type { Answer, Approval, Question } from '../../lib/approvals.ts';
 import { UserError } from '../../lib/errors.ts';
 import { MAIN } from '../../lib/events.ts';
+import { MODES } from '../../lib/options.ts';
 import { Suspension } from '../../lib/status.ts';
 import type { Agent } from '../agent/agent.ts';
 import type { Core } from '../core.ts';
@@ -27,7 +28,8 @@ export async function askUser(agent: Agent, call: string, question: Question): P
   log.append(run.thread, MAIN, { type: 'approval.asked', approval });
   if (run.headless) {
     const action = question.command ? `${question.title}: ${question.command}` : question.title;
-    const next = 'Approve it in the page, or run again with --mode auto-review or --mode take-the-wheel.';
+    const freer = MODES.slice(MODES.indexOf(agent.mode()) + 1).filter((mode) => mode !== 'default');
+    const next = `Approve it in the page${freer.length ? `, or use a --mode that allows it: ${freer.join(' or ')}` : ''}.`;
     run.halt(new Suspension('blocked', `This needs your approval and was not done. ${action}\n${next}`));
     throw signal.reason;
   }

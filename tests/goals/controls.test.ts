@@ -220,3 +220,12 @@ test('clearing a blocked goal withdraws its question, and a plain turn is told w
   );
   expect((await cli('threads', '--json')).result.threads).toMatchObject([{ goal: null }]);
 });
+
+test('a goal that is cleared as it runs stops, and offers no resume', async () => {
+  const model = await scriptedModel(() => gate());
+  const { start, run } = project({ model });
+  const running = start(['run', '/goal wait for it', '--json']);
+  await model.waitFor(() => true);
+  await run('/goal clear');
+  expect(await running.done).toMatchObject({ code: 130, result: { text: 'Stopped by the user.', goal: null } });
+});
