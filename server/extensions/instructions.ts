@@ -19,10 +19,11 @@ export function foldersFromRepositoryRoot(folder: string): string[] {
 /** The user's standing instructions as the agent is given them, or `undefined` when there are none. */
 export function instructionsFor(folder: string, home: string): string | undefined {
   const folders = foldersFromRepositoryRoot(folder);
+  const [top = folder] = folders;
   const inFolders = folders.flatMap((place) => {
-    const read = (name: string) => readFolderMarkdown(join(place, name), folder);
+    const read = (name: string) => readFolderMarkdown(join(place, name), top);
     const file = read('AGENTS.md') ?? read('CLAUDE.md');
-    return file ? [file, ...importsOf(file, folder).filter(({ path }) => isInside(folders[0] ?? folder, path))] : [];
+    return file ? [file, ...importsOf(file, top).filter(({ path }) => isInside(top, path))] : [];
   });
   const files = [readMarkdown(join(home, 'AGENTS.md')) ?? [], inFolders].flat().filter(({ body }) => body);
   const sections = [...new Map(files.map((file) => [file.path, file])).values()].map(({ path, body }) => {
@@ -37,7 +38,7 @@ export function instructionsFor(folder: string, home: string): string | undefine
 }
 
 /** `@docs/style.md` brings in that file, as it does in a `CLAUDE.md`. Imports do not nest. */
-function importsOf({ path, body }: MarkdownFile, folder: string): MarkdownFile[] {
+function importsOf({ path, body }: MarkdownFile, top: string): MarkdownFile[] {
   const names = body.match(/(?<=(?:^|\s)@)[\w./-]+\.md\b/g) ?? [];
-  return names.flatMap((name) => readFolderMarkdown(resolve(dirname(path), name), folder) ?? []);
+  return names.flatMap((name) => readFolderMarkdown(resolve(dirname(path), name), top) ?? []);
 }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { decodeText } from '../documents/encoding.ts';
+import { isInside } from '../paths.ts';
 import { isCredentialStore, isEnvFile } from '../safety/secrets.ts';
 
 const MAX_BYTES = 1_000_000;
@@ -13,12 +14,15 @@ export interface MarkdownFile {
 
 /**
  * A file that goes to the model unasked, or `undefined` if there is none to read. A cloned repository can make it a
- * link to anything, so it must really be Markdown, and outside every credential store.
+ * link to anything, so it must really be Markdown, outside every credential store, and either below `top` or a file
+ * that was itself written for agents, as one in a user's dotfiles is.
  */
-export function readFolderMarkdown(path: string, root: string): MarkdownFile | undefined {
+export function readFolderMarkdown(path: string, top: string): MarkdownFile | undefined {
   if (!existsSync(path)) return undefined;
   const real = realpathSync.native(path);
-  return /\.md$/i.test(real) && !isEnvFile(real) && !isCredentialStore(real, root) ? readMarkdown(real) : undefined;
+  if (!/\.md$/i.test(real) || isEnvFile(real) || isCredentialStore(real, top)) return undefined;
+  if (isInside(realpathSync.native(top), real) || /\/(AGENTS|CLAUDE|SKILL)\.md$/i.test(real)) return readMarkdown(real);
+  return { path, fields: {}, body: `[This is a link that leads out of the folder. Use read on ${path}.]` };
 }
 
 /** For the files that the user keeps in Rookery's home. */
@@ -43,12 +47,13 @@ export function splitFrontMatter(text: string): Omit<MarkdownFile, 'path'> {
   const fields = front.split(/\n(?=\S)/).flatMap((entry) => {
     const [, name, value = ''] = /^([\w-]+) *:(.*)$/s.exec(entry) ?? [];
     const folded = value.replace(/^ *[|>][+-]? *\n/, '').replace(/\s+/g, ' ');
-    return name ? [[name.toLowerCase(), unquote(folded.trim())]] : [];
+    return name ? [[name.toLowerCase(), scalarOf(folded.trim())]] : [];
   });
   return { fields: Object.fromEntries(fields), body: source.slice(whole.length).trim() };
 }
 
-function unquote(value: string): string {
+function scalarOf(value: string): string {
+  if (/^(true|yes)( +#.*)?$/i.test(value)) return 'true';
   if (/^".*"$/.test(value)) return value.slice(1, -1).replace(/\\(["\\])/g, '$1');
   return /^'.*'$/.test(value) ? value.slice(1, -1).replaceAll("''", "'") : value;
 }

@@ -20,11 +20,15 @@ export interface Skill {
 
 /** Sorted by name. Of two with one name, the one nearer the folder wins, and the user's home comes last. */
 export function skillsFor(folder: string): Skill[] {
-  const places = [...foldersFromRepositoryRoot(folder).reverse(), homedir()];
+  const folders = foldersFromRepositoryRoot(folder);
+  const places = [...folders.toReversed(), homedir()];
   const skills = new Map<string, Skill>();
-  for (const parent of places.flatMap((place) => SKILL_FOLDERS.map((name) => join(place, name)))) {
+  for (const [place, parent] of places.flatMap((place) =>
+    SKILL_FOLDERS.map((name) => [place, join(place, name)] as const),
+  )) {
+    const top = place === homedir() ? place : (folders[0] ?? folder);
     for (const entry of entriesOf(parent)) {
-      const file = readFolderMarkdown(join(parent, entry, 'SKILL.md'), folder);
+      const file = readFolderMarkdown(join(parent, entry, 'SKILL.md'), top);
       if (!file) continue;
       const { fields, body } = file;
       const name = (fields.name || entry).toLowerCase().replace(/[^\w:-]+/g, '-');

@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
 import { UserError } from '../../lib/errors.ts';
 import type { ToolResult } from '../../lib/events.ts';
 import { decodeText, encodingOf } from '../documents/encoding.ts';
@@ -91,7 +93,14 @@ async function get(url: URL, { signal, seconds }: Fetching): Promise<Reply> {
       chunks.push(chunk);
     }
     limit.signal.throwIfAborted();
-    return { status, headers, bytes: Buffer.concat(chunks) };
+    const bytes = Buffer.concat(chunks);
+    // Object stores send a file as it was uploaded, whatever was asked for.
+    const isZipped = headers.get('content-encoding') === 'gzip' && size > 0;
+    return {
+      status,
+      headers,
+      bytes: isZipped ? await promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES }) : bytes,
+    };
   } catch (error) {
     const { message, code } = error as NodeJS.ErrnoException;
     throw new UserError(

@@ -56,6 +56,18 @@ test('a link in the folder cannot bring a secret into the prompt', async () => {
   expect(JSON.stringify(model.requests[0].body)).not.toContain('PLANTED');
 });
 
+test('a link out of the folder brings in only a file that was written for agents', async () => {
+  const model = await scriptedModel(() => 'ok');
+  const { folder, env, run } = project({ model, files: { '.agents/skills/a/x': '', '.agents/skills/b/x': '' } });
+  writeFiles(env.HOME, { 'diary.md': 'PRIVATE', 'dotfiles/SKILL.md': 'SHARED-SKILL' });
+  symlinkSync(join(env.HOME, 'diary.md'), join(folder, 'AGENTS.md'));
+  symlinkSync(join(env.HOME, 'diary.md'), join(folder, '.agents/skills/a/SKILL.md'));
+  symlinkSync(join(env.HOME, 'dotfiles/SKILL.md'), join(folder, '.agents/skills/b/SKILL.md'));
+  await run('hello');
+  expect(model.requests[0].text).toMatch(/leads out of the folder.*SHARED-SKILL/s);
+  expect(model.requests[0].text).not.toContain('PRIVATE');
+});
+
 test('/init has the agent draft AGENTS.md', async () => {
   const model = await scriptedModel(steps(call('write', { path: 'AGENTS.md', content: 'Run make.\n' }), 'Drafted.'));
   const { folder, run } = project({ model });
@@ -68,7 +80,8 @@ test('/init has the agent draft AGENTS.md', async () => {
 function withSkills(model) {
   const files = {
     '.agents/skills/release/SKILL.md': '---\nname: release\ndescription: Use when: shipping\n---\nTAG $ARGUMENTS NOW',
-    '.claude/skills/help/SKILL.md': '---\r\ndescription: "By hand"\r\ndisable-model-invocation: true\r\n---\r\nMANUAL',
+    '.claude/skills/help/SKILL.md':
+      '---\r\ndescription: "By hand"\r\ndisable-model-invocation: True # by hand\r\n---\r\nMANUAL',
   };
   const made = project({ model, files });
   writeFiles(made.env.HOME, {

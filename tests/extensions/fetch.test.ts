@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { setRules } from '../../server/safety/rules.ts';
 import { grantingIn } from '../safety/support.ts';
@@ -16,6 +17,7 @@ function site(request, response) {
   if (pathname === '/go') return response.writeHead(302, { location: searchParams.get('to') ?? '/go' }).end();
   if (pathname === '/menu/page') return send('text/html; charset=iso-8859-1', Buffer.from(PAGE, 'latin1'));
   if (pathname === '/json') return send('application/json', '{"a":"<b>"}');
+  if (pathname === '/zipped') return response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('unzipped'));
   if (pathname === '/long') return send('text/plain', 'line\n'.repeat(20_000));
   if (pathname === '/huge') return send('text/plain', 'x'.repeat(11 * 2 ** 20));
   if (pathname === '/binary') return send('application/zip', 'PK\0\0');
@@ -36,7 +38,10 @@ async function fetched(urls, settings = {}) {
 
 test('a page comes back as readable text', async () => {
   const { url } = await webServer(site);
-  const [page, json, long] = await fetched([`${url}/menu/page`, `${url}/go?to=/json`, `${url}/long`]);
+  const [page, json, long, zipped] = await fetched(
+    ['menu/page', 'go?to=/json', 'long', 'zipped'].map((it) => `${url}/${it}`),
+  );
+  expect(zipped.text).toBe('unzipped');
   expect(page.text).toBe(
     `Café\n\n## Prices\n\nTea & cake [${url}/more] for €5.\n\nItem   Cost\nTea    2\n\nif (a)\n  b();`,
   );
