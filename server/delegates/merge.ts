@@ -4,7 +4,7 @@ import type { MergeConflict } from '../../lib/delegates.ts';
 import { UserError } from '../../lib/errors.ts';
 import { clip } from '../../lib/format.ts';
 import { byPath, compareSteps, type DiffOptions, type PathStep } from '../safety/checkpoints/diff.ts';
-import { ancestorsOf } from '../safety/checkpoints/disk.ts';
+import { ancestorsOf, statsOf } from '../safety/checkpoints/disk.ts';
 import { versionsOnDisk, withStore } from '../safety/checkpoints/ownership.ts';
 import { applyMoves, type Move } from '../safety/checkpoints/restore.ts';
 import { hasStore, type Place, type Store } from '../safety/checkpoints/store.ts';
@@ -111,7 +111,7 @@ async function plan(source: Store, store: Store, steps: PathStep[]) {
     const from = present.get(path) ?? null;
     const result = await mergeVersions(source, store, step, from);
     if ('reason' in result) conflicts.push({ path, ...result });
-    else if (result.to !== from) moves.set(path, { path, from, to: result.to, links: 0 });
+    else if (result.to !== from) moves.set(path, moveOf(store, path, from, result.to));
     if (store.needsPause) await store.pause();
   }
   for (const { path, to } of [...moves.values()]) {
@@ -126,6 +126,12 @@ async function plan(source: Store, store: Store, steps: PathStep[]) {
     }
   }
   return { moves: [...moves.values()], conflicts, present };
+}
+
+/** A file with several names keeps them. */
+function moveOf({ folder }: Store, path: string, from: Version, to: Version): Move {
+  const staysFile = kindOf(from) === 'file' && kindOf(to) === 'file';
+  return { path, from, to, links: staysFile ? (statsOf(folder, path)?.nlink ?? 0) : 0 };
 }
 
 async function mergeVersions(
@@ -176,7 +182,7 @@ async function applyAsTurn(store: Store, { thread, turn }: { thread: string; tur
   const turnId = tables.startTurn(thread, turn, null);
   tables.endTurn(turnId, Date.now());
   // Recorded first, so that an accept cut short by a crash can be undone as well as tried again.
-  for (const { path, from, to } of moves) tables.addChange(turnId, path, from, to, 0);
+  for (const { path, from, to, links } of moves) tables.addChange(turnId, path, from, to, links);
   store.commitSoFar();
 
   const failures = await applyMoves(store, moves);

@@ -58,6 +58,17 @@ test('only whole paths are relocated', () => {
   );
 });
 
+test('accepting a change to a file with two names keeps them linked, and so does undoing it', async () => {
+  const { place, shell, read } = workspace({ f: 'old\n' });
+  await shell('ln f twin');
+  const { run, accept } = await delegateIn(place);
+  await run('echo new > f');
+  await accept();
+  expect(read('twin')).toBe('new\n');
+  await undo(place);
+  expect(read('f') + read('twin')).toBe('old\nold\n');
+});
+
 test('accepting merges with the user’s changes, and undo takes back only the delegate’s', async () => {
   const { place, folder, shell, read } = workspace({ f: '1\n2\n3\n', 'old/x': 'x', 'lib/y': 'y', tool: 'sh' });
   const { run, accept } = await delegateIn(place);
