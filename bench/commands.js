@@ -32,6 +32,8 @@ const command = (text, sandboxed) => async () => {
   if (exitCode !== 0) throw new Error(output);
 };
 
+const show = (label, ms) => console.log(`  ${label.padEnd(46)}${ms.toFixed(3).padStart(9)} ms`);
+
 /** The actions take turns, so that a busy moment falls on all of them. */
 async function compare(runs, actions) {
   const samples = Object.keys(actions).map(() => []);
@@ -42,20 +44,20 @@ async function compare(runs, actions) {
       samples[index].push(performance.now() - start);
     }
   }
-  for (const [index, label] of Object.keys(actions).entries()) {
-    const median = samples[index].sort((a, b) => a - b)[runs >> 1];
-    console.log(`  ${label.padEnd(46)}${median.toFixed(3).padStart(9)} ms`);
-  }
+  const medians = samples.map((times) => times.sort((a, b) => a - b)[runs >> 1]);
+  for (const [index, label] of Object.keys(actions).entries()) show(label, medians[index]);
+  return medians;
 }
 
 try {
   const problem = await sandboxProblem();
   if (problem) console.log(problem);
-  await compare(200, {
+  const [, plain, sandboxed] = await compare(200, {
     "Node's exec('echo'), with sh": () => promisify(exec)('echo'),
     echo: command('echo', false),
     ...(!problem && { 'echo in the sandbox': command('echo', true) }),
   });
+  if (!problem) show('the sandbox adds', sandboxed - plain);
   await compare(2000, { 'authorizing a read': () => authorize([{ kind: 'read', path: join(folder, 'a') }], agent) });
   await compare(3, { '200 MB of output': command('yes | head -c 200000000', false) });
 

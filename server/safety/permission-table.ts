@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { Mode } from '../../lib/options.ts';
 import { isInside } from '../paths.ts';
@@ -37,8 +38,12 @@ export function readingAction(
 ): Action {
   if (isCredentialStore(path, root)) return 'credentialStore';
   if (isEnvFile(path)) return 'readEnvFile';
-  return isInside(root, path) || isInside(folder, path) || isInside(handoutFolder(), path) ? 'read' : 'readOutside';
+  return isInside(root, path) || isInside(folder, path) || isHandout(path) ? 'read' : 'readOutside';
 }
+
+/** An agent is handed files, by names that cannot be guessed. Their directories hold other folders' files too. */
+const isHandout = (path: string) =>
+  isInside(handoutFolder(), path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory();
 
 export function writingAction(path: string, root: string): Action {
   if (isCredentialStore(path, root) || isInside(handoutFolder(), path)) return 'credentialStore';

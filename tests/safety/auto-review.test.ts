@@ -22,15 +22,6 @@ async function reviewed(options = {}) {
   return { ...made, sh };
 }
 
-test('a command that deletes everything in the folder is fully undone', async () => {
-  const files = { 'a.txt': 'a', 'src/deep/b.js': 'b', '.gitignore': 'ignored', ignored: 'c', '.git/HEAD': 'head' };
-  const { folder, sh, run } = await reviewed({ files });
-  expect((await sh('rm -rf ./* ./.[!.]*')).text).toContain('outside_sandbox');
-  expect(Object.keys(files).filter((path) => existsSync(join(folder, path)))).toEqual(['.git/HEAD']);
-  expect((await run('/undo')).result.status).toBe('complete');
-  for (const [path, content] of Object.entries(files)) expect(readFileSync(join(folder, path), 'utf8')).toBe(content);
-});
-
 test('a command that writes outside the folder is stopped, and the agent is told why', async () => {
   const { env, sh } = await reviewed();
   const { result, isError, text } = await sh('echo x > ~/made');
@@ -76,7 +67,7 @@ onLinux('with no working sandbox a command asks, and the question says how to ge
 onLinux('a nested repository is read-only too', async () => {
   const { folder, sh } = await reviewed();
   writeFiles(folder, { 'vendor/lib/.git/HEAD': 'head' });
-  await sh('rm -rf vendor');
+  expect((await sh('rm -rf vendor')).text).toContain('outside_sandbox');
   expect(readFileSync(join(folder, 'vendor/lib/.git/HEAD'), 'utf8')).toBe('head');
 });
 

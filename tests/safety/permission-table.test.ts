@@ -22,6 +22,7 @@ const TABLE = {
   'read in the folder': 'yes yes yes yes',
   'read outside': 'ask ask ask yes',
   'read outside through a link': 'ask ask ask yes',
+  'read what other folders were handed': 'ask ask ask yes',
   'read .env': 'ask ask ask yes',
   'write in the folder': 'no ask yes yes',
   'edit in the folder': 'no ask yes yes',
@@ -49,7 +50,10 @@ async function setUp() {
   symlinkSync(outside, join(folder, 'link'));
   symlinkSync(join(outside, 'made'), join(folder, 'dangling'));
   const mcpServers = { all: { command: process.execPath, args: [referenceServer('everything')] } };
-  writeFiles(rookery, { 'settings.json': JSON.stringify({ mcpServers, helperDepth: 2 }) });
+  writeFiles(rookery, {
+    'settings.json': JSON.stringify({ mcpServers, helperDepth: 2 }),
+    'handouts/outputs/a.txt': 'x',
+  });
   const site = await webServer();
   const model = await scriptedModel(() => '');
   for (const [name, value] of Object.entries(model.env)) vi.stubEnv(name, value);
@@ -66,6 +70,7 @@ async function setUp() {
     'read in the folder': call('read', { path: 'a.txt' }),
     'read outside': call('read', { path: join(outside, 'b.txt') }),
     'read outside through a link': call('grep', { pattern: 'b', path: 'link' }),
+    'read what other folders were handed': call('grep', { pattern: 'x', path: join(rookery, 'handouts') }),
     'read .env': call('read', { path: '.env' }),
     'write in the folder': write('made'),
     'edit in the folder': call('edit', { path: 'a.txt', old_string: 'old', new_string: 'new' }),

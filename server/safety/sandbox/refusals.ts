@@ -20,7 +20,8 @@ export function explainRefusal({ output, exitCode }: CommandResult, folder: stri
     ...(FILE_REFUSED.test(output) ? [LIMITS.files] : []),
     ...(NETWORK_REFUSED.test(output) && !hasNetwork(folder) ? [LIMITS.network] : []),
   ];
-  if (met.length === 0) return exitCode === 0 ? '' : '\n[It ran in the sandbox: no credentials, and a private /tmp.]';
+  if (met.length === 0)
+    return exitCode === 0 ? '' : '\n[It ran in the sandbox: no credentials, a private /tmp, and a read-only .git.]';
   const next =
     'If that is what stopped it and it is needed, repeat it with outside_sandbox: true, which asks the user.';
   return `\n[It ran in the sandbox, where ${met.join(', and ')}. ${next}]`;
