@@ -105,7 +105,7 @@ type GoalEvent =
   | { type: 'goal.cleared' }
   | { type: 'checklist'; items: ChecklistItem[] }
   /** A `trial` is the one run at a goal's start. */
-  | { type: 'check.ran'; check: CheckRun; trial?: boolean }
+  | { type: 'check.ran'; check: CheckRun; trial?: boolean; forGoal?: boolean }
   | ({ type: 'audit' } & Verdict);
 
 type ThreadLevelEvent =

@@ -22,7 +22,7 @@ export async function audit(worker: Agent, report: GoalReport): Promise<Audited>
   const main = { thread: run.thread, agent: MAIN };
   const [start] = log.find({ ...main, types: ['goal.started'], last: 1 });
   const sinceStart = log.find({ ...main, types: ['user', 'check.ran'], after: start?.seq });
-  const earlier = sinceStart.flatMap((event) => (event.type === 'check.ran' ? [event.check] : []));
+  const earlier = sinceStart.flatMap((event) => (event.type === 'check.ran' && event.forGoal ? [event.check] : []));
   const conclude = (verdict: Verdict) => {
     log.append(run.thread, MAIN, { type: 'audit', ...verdict });
     return verdict;

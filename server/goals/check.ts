@@ -36,7 +36,12 @@ export async function runCheck(
     ran = { exitCode: null, output: messageOf(error) };
   }
   const check = { command, proposedBy, exitCode: ran.exitCode, output: ran.output };
-  log.append(run.thread, MAIN, { type: 'check.ran', check, ...(trial && { trial }) });
+  log.append(run.thread, MAIN, {
+    type: 'check.ran',
+    check,
+    ...(trial && { trial }),
+    ...(run.forGoal && { forGoal: true }),
+  });
   signal.throwIfAborted();
   return { ...check, refused };
 }

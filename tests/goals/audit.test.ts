@@ -134,3 +134,19 @@ test('a weakened test reaches the auditor however much else changed, and the pro
   expect(audits(model)[0].opening.length).toBeLessThan(240_000);
   expect(result.text).toContain('Pointed out, and accepted: z.test.js now skips');
 });
+
+test("a flock's check, run while the goal rested, does not become the goal's proof", async () => {
+  const workers = ['Ash', 'Elm'].map((callsign) => ({ callsign, role: 'look', brief: 'Look.', phase: 1 }));
+  const model = await scriptedModel(
+    byRole({
+      main: inOrder(call('goal_report', { status: 'blocked', summary: 'Which?' }), done()),
+      planner: call('plan', { workers, check: 'true' }),
+      helper: 'Seen.',
+      auditor: verdict(true),
+    }),
+  );
+  const { run } = project({ model });
+  await run('/goal think');
+  expect((await run('/flock look', '--continue', ...WHEEL)).result.flock.verdict).toBe('passed');
+  expect((await run('/goal resume', ...WHEEL)).result.text).toContain('nothing was run');
+});
