@@ -6,12 +6,12 @@ import { allLeases, findLease, insertLease, type Lease, removeLease } from '../.
 import type { Db } from '../../db/open.ts';
 import { holdPresence, isPresent } from '../../db/presence.ts';
 import { UserError } from '../../lib/errors.ts';
-import { MAIN } from '../../lib/events.ts';
+import { type EventBody, MAIN } from '../../lib/events.ts';
 import { Stop, Suspension } from '../../lib/status.ts';
 import type { Thread } from '../../lib/thread.ts';
 import { newId } from '../ids.ts';
 import type { EventLog } from './log.ts';
-import { eventsAfterCrash } from './recover.ts';
+import { closeNestedHelpers, eventsAfterCrash } from './recover.ts';
 
 const STOPS = {
   interrupted: 'Stopped by the user.',
@@ -142,10 +142,14 @@ export class Lanes {
     const own = lease.holder === this.holder;
     if (own ? this.driven.has(keyOf(lease)) : isPresent(this.presencePath(lease.holder))) return true;
     const { db, log } = this.context;
-    const closing = (thread: Thread) =>
-      removeLease(db, lease).changes ? eventsAfterCrash(log, thread, lease.lane) : [];
+    let closing: EventBody[] = [];
+    const close = (thread: Thread) => {
+      if (removeLease(db, lease).changes) closing = eventsAfterCrash(log, thread, lease.lane);
+      return closing;
+    };
     // A crash may be noticed hours later, and no goal has spent that time.
-    log.decide(lease.thread, MAIN, closing, true);
+    log.decide(lease.thread, MAIN, close, true);
+    closeNestedHelpers(log, lease.thread, closing);
     if (!own) rmSync(this.presencePath(lease.holder), { force: true });
     return false;
   }

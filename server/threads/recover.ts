@@ -10,7 +10,8 @@ export function eventsAfterCrash(log: EventLog, thread: Thread, lane: string): E
   if (lane !== MAIN) return interruptedDelegate(thread, lane);
   const events: EventBody[] = [];
   if (thread.status === 'running') {
-    events.push(...unfinishedHelpers(log, thread.id));
+    const [start] = log.find({ thread: thread.id, agent: MAIN, types: ['turn.started'], last: 1 });
+    events.push(...unfinishedHelpers(log, thread.id, MAIN, start?.seq));
     events.push({ type: 'turn.ended', turn: thread.turn, status: 'interrupted', text: CRASHED });
   }
   if (thread.goal?.status === 'running') {
@@ -29,10 +30,17 @@ function interruptedDelegate({ delegates }: Thread, id: string): EventBody[] {
   ];
 }
 
-function unfinishedHelpers(log: EventLog, thread: string): EventBody[] {
-  const [start] = log.find({ thread, agent: MAIN, types: ['turn.started'], last: 1 });
+/** The helpers of the helpers that `closing` ended have their ends in those helpers' transcripts. */
+export function closeNestedHelpers(log: EventLog, thread: string, closing: EventBody[]) {
+  for (const event of closing) {
+    if (event.type === 'helper.ended')
+      log.decide(thread, event.id, () => unfinishedHelpers(log, thread, event.id), true);
+  }
+}
+
+function unfinishedHelpers(log: EventLog, thread: string, agent: string, after?: number): EventBody[] {
   const open = new Set<string>();
-  for (const event of log.find({ thread, agent: MAIN, types: ['helper.started', 'helper.ended'], after: start?.seq })) {
+  for (const event of log.find({ thread, agent, types: ['helper.started', 'helper.ended'], after })) {
     if (event.type === 'helper.ended') open.delete(event.id);
     else if (event.helper.kind !== 'delegate') open.add(event.helper.id);
   }

@@ -97,3 +97,19 @@ test.each([
       .map(({ tools }) => tools.includes('task')),
   ).toEqual(expected);
 });
+
+test('after a crash every helper has an end, at any depth', async () => {
+  const outer = call('task', { kind: 'general', description: 'outer', prompt: 'Hand off.' });
+  const model = await scriptedModel(
+    byRole({ main: outer, helper: ({ tools }) => (tools.includes('task') ? task('Wait.') : new Promise(() => {})) }),
+  );
+  const { start, run } = project({ model, settings: { helperDepth: 2 } });
+  const { child, done } = start(['run', 'Go', ...WHEEL]);
+  await model.waitFor(({ opening }) => opening.includes('Wait.'));
+  child.kill('SIGKILL');
+  await done;
+  const { events } = JSON.parse((await run('/export json')).result.text);
+  const started = events.filter(({ type }) => type === 'helper.started').map(({ agent, helper }) => [agent, helper.id]);
+  expect(started).toHaveLength(2);
+  expect(events.filter(({ type }) => type === 'helper.ended').map(({ agent, id }) => [agent, id])).toEqual(started);
+});
