@@ -36,6 +36,7 @@ const directEuropean = () => direct('european.csv', `, decimal_separator=','`);
 printRatio('semicolons, decimal commas', await fastest(9, ours('european.csv'), directEuropean), 'DuckDB');
 
 writeFileSync(join(root, 'total.csv'), `${clean}Total,,,${total}\n`);
-console.log(`with a total row: ${(await fastest(1, ours('total.csv')))[0].toFixed(0)} ms`);
+printRatio('with a total row', await fastest(5, ours('total.csv'), () => direct('total.csv')), 'DuckDB');
 writeFileSync(join(root, 'odd.csv'), clean.replace('INV-500000,', 'INV-X,2026-01-01,Vendor 1,0.000\nINV-500000,'));
-console.log(`with a value that the sample did not foresee: ${(await fastest(1, ours('odd.csv')))[0].toFixed(0)} ms`);
+const odd = await fastest(3, ours('odd.csv'), () => direct('odd.csv'));
+printRatio('with a value that the sample did not foresee', odd, 'DuckDB');

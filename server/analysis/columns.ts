@@ -19,6 +19,8 @@ export interface Column {
   type: string;
   /** SQL for the column's value, given SQL for its text. */
   convert(cell: string): string;
+  /** SQL for whether a cell's text is of a kind that the sample did not have. */
+  isUnforeseen?(cell: string): string;
   /** Why it stayed text, or what it lacks. */
   note?: string;
   /** It reads two ways, so a query that uses it must say which. */
@@ -114,17 +116,22 @@ interface Conversion {
 }
 
 function typedColumn(name: string, { type, cases, shortcut }: Conversion): Column {
+  // The first case is the usual one, and is tried before any trimming.
+  const branches = (cell: string) => [
+    ...cases(cell).slice(0, 1),
+    [`${cell} IS NULL OR ${NOTHING.sql(trimmed(cell))}`, 'NULL'],
+    ...cases(trimmed(cell)),
+  ];
   const convert = (cell: string) => {
-    // The first case is the usual one, and is tried before any trimming.
-    const all = [
-      ...cases(cell).slice(0, 1),
-      [`${cell} IS NULL OR ${NOTHING.sql(trimmed(cell))}`, 'NULL'],
-      ...cases(trimmed(cell)),
-    ];
-    const full = `CASE ${all.map(([when, then]) => `WHEN ${when} THEN ${then}`).join(' ')} ELSE error('${SURPRISE}') END`;
+    const whens = branches(cell).map(([when, then]) => `WHEN ${when} THEN ${then}`);
+    const full = `CASE ${whens.join(' ')} ELSE error('${SURPRISE}') END`;
     return shortcut ? `coalesce(${shortcut(cell)}, ${full})` : full;
   };
-  return { name, type, convert };
+  const isUnforeseen = (cell: string) =>
+    `CASE ${branches(cell)
+      .map(([when]) => `WHEN ${when} THEN false`)
+      .join(' ')} ELSE true END`;
+  return { name, type, convert, isUnforeseen };
 }
 
 function inferColumn(
@@ -134,7 +141,13 @@ function inferColumn(
 ): Column {
   const { name, index, values } = column;
   const text = textColumn(name);
-  if (values.length === 0 && sample.partial) return { ...text, note: 'is empty at both ends of the file' };
+  if (values.length === 0 && sample.partial) {
+    return {
+      ...text,
+      note: 'is empty at both ends of the file',
+      isUnforeseen: (cell) => `NOT ${NOTHING.sql(trimmed(cell))}`,
+    };
+  }
   // A NULL of no type can be summed, and stacked on any column of another file.
   if (sample.rows.every(({ cells }) => !cells[index]?.trim())) return { name, type: 'NULL', convert: () => 'NULL' };
   if (values.length === 0) return text;

@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises';
 import { delimiterOf, parseCsv } from '../documents/csv.ts';
 import { decodeText, type Encoding, encodingOf, splitLines } from '../documents/encoding.ts';
 import { tableFrom } from '../documents/tables.ts';
-import { inferColumns, SURPRISE } from './columns.ts';
+import { type Column, inferColumns, type Sample, SURPRISE } from './columns.ts';
 import type { Options } from './job.ts';
 import { statedDelimiter } from './load-table.ts';
 import { isNamed, type Loading, notesOn, type Relation, selectList } from './relation.ts';
@@ -11,6 +11,7 @@ import { notesOnRows, type TidyTable, tidy } from './tidy.ts';
 import { mayEndInTotal, TOTAL_INITIALS, TOTAL_WORDS } from './totals.ts';
 
 const SAMPLE_BYTES = 16 * 1024;
+const SURVEY = { rounds: 4, rows: 5000 };
 /** DuckDB refuses the bytes in which Windows-1252 differs from Latin-1, so none is misread. */
 const ENCODINGS: Partial<Record<Encoding, string>> = {
   'utf-8': 'utf-8',
@@ -20,13 +21,14 @@ const ENCODINGS: Partial<Record<Encoding, string>> = {
 
 /**
  * Has DuckDB scan a large file itself, with the layout and types that its two ends show. Every value that the query
- * uses is still checked: one that does not fit raises `SURPRISE`, and the query starts again with `loadTable`.
- * Gives nothing if the sample already shows that it would.
+ * uses is still checked: one that does not fit raises `SURPRISE`, and the query starts again with a `survey`
+ * for such values. Gives nothing if only `loadTable` can read the file rightly.
  */
 export async function loadLargeCsv(
   path: string,
   options: Options,
-  { outline }: Loading,
+  loading: Loading,
+  { survey }: { survey: boolean },
 ): Promise<Relation | undefined> {
   const { head, tail } = await readEnds(path);
   const encoding = encodingOf(head, { cut: true });
@@ -40,9 +42,6 @@ export async function loadLargeCsv(
   if (header.line === 0 || names.length > width || mayEndInTotal(rows)) return undefined;
   // DuckDB would count the lines to skip differently.
   if ([header, ...sample.leftOut].some(({ cells }) => /["\n]/.test(cells.join('')))) return undefined;
-  const columns = inferColumns({ names, rows, options, delimiter, partial: true });
-  if (columns.some((column) => column.note && column.type === 'VARCHAR' && isNamed(outline, column.name)))
-    return undefined;
 
   const hasBlankRows = lines.some((line) => line.startsWith(delimiter) && line.replaceAll(delimiter, '') === '');
   const filter = rowFilter(sample, hasBlankRows);
@@ -54,11 +53,38 @@ export async function loadLargeCsv(
     // Were an empty cell NULL, DuckDB would pass a row with one cell too many, as `1,234.50,` gives.
     `skip=${header.line}, header=false, auto_detect=false, nullstr=chr(1)`,
   ];
-  const select = `SELECT ${selectList(columns)} FROM read_csv(${settings}) WHERE ${filter}`;
+  const from = `read_csv(${settings}) WHERE ${filter}`;
+  const columns = await typeColumns({ names, rows, options, delimiter, partial: true }, from, loading, survey);
+  if (!columns) return undefined;
+  const select = `SELECT ${selectList(columns)} FROM ${from}`;
   const { warnings, notes } = notesOnRows(sample, ({ line }) =>
     line > headLines.length ? 'near the end' : `line ${line}`,
   );
-  return { select, columns, warnings: [...warnings, ...notesOn(columns, outline)], notes, sampled: true };
+  return { select, columns, warnings: [...warnings, ...notesOn(columns, loading.outline)], notes, sampled: true };
+}
+
+/** A survey adds to the sample the rows that do not fit it, until none is left. */
+async function typeColumns(sample: Sample, from: string, { connection, outline }: Loading, survey: boolean) {
+  const staysText = (it: Column) => it.note && it.type === 'VARCHAR' && isNamed(outline, it.name);
+  let { rows } = sample;
+  for (let round = 0; round < SURVEY.rounds; round++) {
+    const columns = inferColumns({ ...sample, rows });
+    // Saying why takes the value's line, which DuckDB does not give.
+    if (columns.some((it) => staysText(it) && !it.isUnforeseen)) return undefined;
+    if (!survey && !columns.some(staysText)) return columns;
+    const misfits = columns.flatMap(({ name, isUnforeseen }, index) =>
+      isUnforeseen && (outline.hasStar || isNamed(outline, name)) ? isUnforeseen(`c${index}`) : [],
+    );
+    const sql = `FROM ${from} AND (${misfits.join(' OR ') || 'false'}) LIMIT ${SURVEY.rows}`;
+    const found = await connection.runAndReadAll(sql).then(
+      (reader) => reader.getRows(),
+      () => undefined,
+    );
+    if (!found) return undefined;
+    if (found.length === 0) return columns.some(staysText) ? undefined : columns;
+    rows = rows.concat(found.map((cells) => ({ line: 0, cells: cells.map(String) })));
+  }
+  return undefined;
 }
 
 /**

@@ -26,7 +26,10 @@ const MISFIT = new RegExp(
   'i',
 );
 
-export async function runQuery(query: Query, { sampling } = { sampling: true }): Promise<Answer | Failure> {
+/** How a large CSV file is typed. Each is slower than the one before, and is tried when that meets a surprise. */
+type Care = 'ends' | 'survey' | 'every row';
+
+export async function runQuery(query: Query, care: Care = 'ends'): Promise<Answer | Failure> {
   const { connection, close } = await openDatabase(query.sources.flat().flatMap((it) => ('path' in it ? it.path : [])));
   const views = new Map<string, string>();
   const [warnings, notes] = [new Set<string>(), new Set<string>()];
@@ -37,7 +40,7 @@ export async function runQuery(query: Query, { sampling } = { sampling: true }):
       const stack: { name: string; relation: Relation }[] = [];
       for (const source of sources) {
         const loading = { connection, outline: query.outline, table: `text_${views.size}_${stack.length}` };
-        const relation = await load(source, loading, sampling).catch((error) => ({ source, cause: causeOf(error) }));
+        const relation = await load(source, loading, care).catch((error) => ({ source, cause: causeOf(error) }));
         if ('cause' in relation) return relation;
         stack.push({ name: source.name, relation });
         for (const warning of relation.warnings) warnings.add(`${source.name}: ${warning}`);
@@ -64,10 +67,10 @@ export async function runQuery(query: Query, { sampling } = { sampling: true }):
   } finally {
     close();
   }
-  return runQuery(query, { sampling: false });
+  return runQuery(query, care === 'ends' ? 'survey' : 'every row');
 }
 
-async function load(source: Source, loading: Loading, sampling: boolean): Promise<Relation> {
+async function load(source: Source, loading: Loading, care: Care): Promise<Relation> {
   if (!('path' in source)) return loadTable(source, loading);
   const { path, options } = source;
   const stats = statSync(path);
@@ -77,7 +80,8 @@ async function load(source: Source, loading: Loading, sampling: boolean): Promis
   if (/^\.(json|jsonl|ndjson)$/.test(extension)) return loadTyped(source, 'json', loading);
   if (kind === 'xlsx') return loadTable(source, loading);
   if (isParsed(kind) || kind === 'image') throw new Error('it is not a CSV, XLSX, JSON or Parquet file');
-  const large = sampling && stats.size > LARGE_CSV_BYTES ? await loadLargeCsv(path, options, loading) : undefined;
+  const isLarge = care !== 'every row' && stats.size > LARGE_CSV_BYTES;
+  const large = isLarge ? await loadLargeCsv(path, options, loading, { survey: care === 'survey' }) : undefined;
   return large ?? loadTable(source, loading);
 }
 

@@ -249,6 +249,12 @@ test.each([
   expect(await rowsOf(ask(content, "SELECT count(*), sum(amount) FROM 'a.csv'"))).toEqual(['50000 | 5000.00']);
 });
 
+test('a large file’s column that is empty at both ends is typed by its middle', async () => {
+  const half = 'INV-000000001,0.10,\n'.repeat(30_000);
+  const sums = ask(`id,debit,credit\n${half}INV-2,,"1,000.50"\n${half}`, "SELECT sum(debit), sum(credit) FROM 'a.csv'");
+  expect(await rowsOf(sums)).toEqual(['6000.00 | 1000.50']);
+});
+
 test('a second currency in the middle of a large file is not added in', async () => {
   const half = 'INV-000000001,$0.10\n'.repeat(30_000);
   const sum = ask(`id,amount\n${half}INV-2,€5.00\n${half}`, "SELECT sum(amount) FROM 'a.csv'");
