@@ -1,8 +1,8 @@
 import type { Figure } from '../layout/figures.ts';
 import type { Layout } from '../layout/layout.ts';
+import type { Unit } from '../layout/units.ts';
 import { countryOrderOf, type Day, inOrder } from '../text/dates.ts';
-import type { AmountToken, DateToken } from '../text/tokens.ts';
-import type { ClaimedFigure, Statement } from './statement.ts';
+import type { AmountToken, DateToken, FigureToken } from '../text/tokens.ts';
 
 /** However few digits it has, a rounded amount is no further than this from the real one. */
 const MAX_ROUNDING = 0.06;
@@ -12,11 +12,20 @@ const SAME_SPAN: Record<string, [measure: string, factor: number]> = { year: ['m
 export type Agreement = 'yes' | 'no' | 'unsure';
 
 /** Whether a source's figure has the value that a claim gives. Currency and role are judged apart. */
-export function agreement(claimed: ClaimedFigure, found: Figure, statement: Statement, layout: Layout): Agreement {
+export function agreement(claimed: Figure, found: Figure, layout: Layout): Agreement {
   const [a, b] = [claimed.token, found.token];
-  if (a.kind === 'date') return b.kind === 'date' ? datesAgree(a, b, statement, layout) : 'no';
+  if (a.kind === 'date') return b.kind === 'date' ? datesAgree(a, b, found.unit, layout) : 'no';
   if (b.kind === 'date') return a.form === 'year' && a.value === b.year ? 'yes' : 'no';
   return amountsAgree(claimed, a, found, b) ? 'yes' : 'no';
+}
+
+/** Whether two figures are near enough in value to be worth comparing. */
+export function couldAgree(claimed: FigureToken, found: FigureToken): boolean {
+  if (found.kind === 'date')
+    return claimed.kind === 'date'
+      ? claimed.readsTwoWays || found.readsTwoWays || claimed.month === found.month
+      : claimed.value === found.year;
+  return claimed.kind === 'amount' && Math.abs(claimed.value - found.value) <= claimed.value * MAX_ROUNDING;
 }
 
 /** Whether one figure could be mistaken for the other: two dates, two sums of money, two spans of time. */
@@ -38,7 +47,7 @@ export function isMoney({ token, percent, measure, unit }: Figure): boolean {
   );
 }
 
-function amountsAgree(claimed: ClaimedFigure, a: AmountToken, found: Figure, b: AmountToken): boolean {
+function amountsAgree(claimed: Figure, a: AmountToken, found: Figure, b: AmountToken): boolean {
   // A spreadsheet keeps 19% as 0.19.
   if (claimed.percent && !b.percent && found.unit.cells && !b.currency && b.value < 1)
     return isClose(a.value, b.value * 100);
@@ -51,6 +60,14 @@ function amountsAgree(claimed: ClaimedFigure, a: AmountToken, found: Figure, b: 
   )
     return false;
   if (claimed.measure && b.currency) return false;
+  if (
+    found.measure &&
+    !claimed.measure &&
+    found.unit.kind === 'sentence' &&
+    !claimed.label.has(found.measure) &&
+    isSpan(found.measure)
+  )
+    return false;
   if (claimed.measure && found.measure && claimed.measure !== found.measure) {
     const [[measureA, factorA], [measureB, factorB]] = [spanOf(claimed.measure), spanOf(found.measure)];
     return measureA === measureB && isClose(a.value * factorA, b.value * factorB);
@@ -62,7 +79,8 @@ function amountsAgree(claimed: ClaimedFigure, a: AmountToken, found: Figure, b: 
   return roundsTo(b.value, a, claimed);
 }
 
-function roundsTo(real: number, token: AmountToken, { hedge }: ClaimedFigure): boolean {
+function roundsTo(real: number, token: AmountToken, claimed: Figure): boolean {
+  const hedge = claimed.hedge?.kind;
   const { value, scaled } = token;
   if (!hedge && !(scaled && value / token.step >= 10)) return false;
   let step = token.step;
@@ -74,18 +92,16 @@ function roundsTo(real: number, token: AmountToken, { hedge }: ClaimedFigure): b
   return Math.abs(over) <= (step / 2) * (1 + 1e-9);
 }
 
-function datesAgree(claimed: DateToken, found: DateToken, statement: Statement, layout: Layout): Agreement {
+function datesAgree(claimed: DateToken, found: DateToken, unit: Unit, layout: Layout): Agreement {
   const { dateOrder } = layout.style;
-  const bothNumeric = [claimed, found].every(({ text }) => /^\d\d?[-/]\d\d?[-/]/.test(text));
-  const order =
-    claimed.readsTwoWays &&
-    (bothNumeric ? dateOrder : (statement.dateOrder ?? dateOrder ?? countryOrderOf(layout.text)));
-  const claimedDays = readings(inOrder(claimed, order || undefined));
+  const claimedDays = readings(
+    claimed.readsTwoWays ? inOrder(claimed, dateOrder ?? countryOrderOf(layout.text)) : claimed,
+  );
   const foundDays = readings(found);
   const covers = (a: Day, b: Day) =>
     a.month === b.month &&
     (!a.day || a.day === b.day) &&
-    (!a.year || (b.year ? a.year === b.year : layout.text.includes(String(a.year))));
+    (!a.year || (b.year ? a.year === b.year : layout.yearsAt(unit).includes(a.year)));
   if (claimedDays.length > 1 && foundDays.length > 1) return covers(claimed, found) ? 'yes' : 'no';
   if (!claimedDays.some((a) => foundDays.some((b) => covers(a, b)))) return 'no';
   return claimedDays.length + foundDays.length > 2 ? 'unsure' : 'yes';
@@ -93,5 +109,6 @@ function datesAgree(claimed: DateToken, found: DateToken, statement: Statement, 
 
 const readings = (date: Day & { readsTwoWays?: boolean }): Day[] =>
   date.readsTwoWays ? [inOrder(date, 'day-first'), inOrder(date, 'month-first')] : [date];
+const isSpan = (measure: string) => /^(?:hour|day|week|month)$/.test(measure);
 const spanOf = (measure: string) => SAME_SPAN[measure] ?? ([measure, 1] as const);
 const isClose = (a: number, b: number) => Math.abs(a - b) <= Math.max(a, b) * 1e-13;

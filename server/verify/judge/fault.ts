@@ -1,4 +1,6 @@
+import type { Figure } from '../layout/figures.ts';
 import type { Unit } from '../layout/units.ts';
+import { isMoney } from './agreement.ts';
 
 /** A reason why a record does not support a claim. */
 export interface Fault {
@@ -8,4 +10,9 @@ export interface Fault {
   reason: string;
   /** What the source says in its place. */
   unit?: Unit;
+}
+
+export function figureFault(kind: Fault['kind'], claimed: Figure, reason: string, shown?: Figure): Fault {
+  const about = claimed.token.kind === 'date' ? 'date' : isMoney(claimed) || claimed.percent ? 'amount' : 'number';
+  return { kind, about, reason, unit: shown?.unit };
 }

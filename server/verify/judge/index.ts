@@ -17,19 +17,21 @@ export interface Candidate extends Part {
 export interface Judgement extends Pick<CheckedClaim, 'verdict' | 'reason' | 'evidence'> {
   /** The paths whose change could change the verdict. */
   reliedOn: string[];
+  /** A source says otherwise, or lacks a sum of money that the claim gives. */
+  contradicted?: boolean;
 }
 
 const layouts = new WeakMap<Candidate, Layout>();
 
 /** The verdict on a claim, given the parts that a search found for it, best first. */
 export function judge(claim: Claim, candidates: Candidate[]): Judgement {
-  const { verdict, reason, basis } = decide(statementOf(claim), candidates.map(layoutOf));
+  const { verdict, reason, contradicted, basis } = decide(statementOf(claim), candidates.map(layoutOf));
   const reliedOn = [...new Set(basis.map(({ scope }) => scope.layout.path))];
   const evidence = basis.flatMap(evidenceOf);
   if (claim.unsourced && verdict === 'verified') {
     return { verdict: 'uncertain', reason: 'the draft marks this as unsourced', evidence, reliedOn };
   }
-  return { verdict, reason, evidence, reliedOn };
+  return { verdict, reason, evidence, reliedOn, contradicted };
 }
 
 function layoutOf(candidate: Candidate): Layout {

@@ -3,11 +3,13 @@ import { isContent, type Token } from '../text/tokens.ts';
 import { alternativesOf } from '../text/words.ts';
 import type { Fault } from './fault.ts';
 import type { Scope } from './scope.ts';
-import type { Statement } from './statement.ts';
+import { type Statement, TELLING } from './statement.ts';
 import type { Wording } from './wording.ts';
 
-/** How many telling words after a `not` it is taken to be about. */
-const REACH = 4;
+/** How many words after a `not` it is taken to be about. */
+const REACH = 3;
+/** How much of a statement a place in the source must have, to cast doubt on it and to contradict it. */
+const SHARE = { doubts: 0.3, contradicts: 0.6 };
 const CONTRASTS = new Set(['but', 'while', 'whereas', 'although', 'though', 'however', 'because']);
 const VERB_OPENERS =
   /^(?:is|are|was|were|has|have|had|does|do|did|will|shall|may|must|can|it|they|he|she|there|not|no)$/;
@@ -17,17 +19,24 @@ export function negationFault(statement: Statement, scope: Scope, wording: Wordi
   for (const own of segmentsOf(statement.tokens, statement.text)) {
     const matches = closestSegments(own, statement, scope, wording);
     const [closest] = matches;
-    if (!closest || !matches.every(({ tokens }) => isOpposite(own, tokens, scope))) continue;
+    const isNegated = own.some(negates);
+    if (!closest || (!isNegated && closest.share < SHARE.doubts)) continue;
+    if (!matches.every(({ tokens }) => isOpposite(own, tokens, scope))) continue;
     const reason =
-      own.some(negates) && !closest.tokens.some(negates)
+      isNegated && !closest.tokens.some(negates)
         ? 'the claim is negated, and the source is not'
         : 'the source says the opposite';
-    return { kind: closest.share >= 0.6 ? 'contradicted' : 'doubtful', about: 'negation', reason, unit: closest.unit };
+    return {
+      kind: closest.share >= SHARE.contradicts ? 'contradicted' : 'doubtful',
+      about: 'negation',
+      reason,
+      unit: closest.unit,
+    };
   }
   return undefined;
 }
 
-/** `per year` where the source has `per month`; `minimum` where it has `maximum`. */
+/** `before` where the source has `after`; `minimum` where it has `maximum`. */
 export function alternativeFault(
   statement: Statement,
   scope: Scope,
@@ -37,7 +46,7 @@ export function alternativeFault(
   const content = [...statement.weights.keys()];
   for (const [index, token] of content.entries()) {
     const options = alternativesOf(token.key);
-    if (!options) continue;
+    if (!options || statement.nameWords.has(token)) continue;
     const neighbours = content.slice(Math.max(0, index - 2), index + 3).filter((other) => other !== token);
     const holdsNeighbours = (unit: Unit) => neighbours.filter((other) => holders.get(other)?.has(unit)).length;
     const [unit] = passages.map((passage) => passage.unit).sort((a, b) => holdsNeighbours(b) - holdsNeighbours(a));
@@ -64,79 +73,82 @@ export function segmentsOf(tokens: Token[], text: string): Token[][] {
   const segments: Token[][] = [[]];
   for (const [index, token] of tokens.entries()) {
     const between = text.slice(tokens[index - 1]?.end ?? 0, token.start);
-    const word = token.kind === 'word' ? token.word : '';
-    const opensClause = () =>
-      between.includes(',') ||
-      tokens
-        .slice(index + 1, index + 4)
-        .some(
-          (next, at) =>
-            next.kind === 'word' &&
-            ((at === 0 && (next.negates || (/(?:ed|[^s]s)$/.test(next.word) && index + 2 < tokens.length))) ||
-              VERB_OPENERS.test(next.word)),
-        );
-    if (/[;|]| [–—] /.test(between) || CONTRASTS.has(word) || (/^(?:and|which|so)$/.test(word) && opensClause()))
-      segments.push([]);
+    const word = wordOf(token);
+    const joins =
+      /^(?:and|which|so)$/.test(word) && (between.includes(',') || opensStatement(tokens.slice(index + 1, index + 4)));
+    if (joins || CONTRASTS.has(word) || /[;|]| [–—] /.test(between)) segments.push([]);
     segments.at(-1)?.push(token);
   }
   return segments.filter((segment) => segment.length > 0);
 }
 
-function closestSegments(own: Token[], { weights, names }: Statement, scope: Scope, { holders }: Wording) {
+function opensStatement(following: Token[]): boolean {
+  const [first, second] = following;
+  const opensWithVerb = first && second && (negates(first) || /(?:ed|[^s]s)$/.test(wordOf(first)));
+  return opensWithVerb || following.some((token) => VERB_OPENERS.test(wordOf(token)));
+}
+
+function closestSegments(own: Token[], { weights, nameWords }: Statement, scope: Scope, { holders }: Wording) {
   // Names say who it is about, and stand in titles; the sense is in the other words.
-  const named = new Set<Token>(names.flat());
-  const weightOf = (token: Token) => (weights.get(token) ?? 0) * (named.has(token) || token.kind === 'id' ? 0.2 : 1);
-  const total = own.reduce((sum, token) => sum + weightOf(token), 0);
-  const units = new Set(own.flatMap((token) => [...(holders.get(token) ?? [])]));
-  const scored = [...units].flatMap((unit) => {
-    const held = own.filter((token) => holders.get(token)?.has(unit));
-    return segmentsOf(unit.tokens, unit.text).map((tokens) => {
-      const shared = held.filter((token) => sharesKey(token, tokens, scope));
-      const weight = shared.reduce((sum, token) => sum + weightOf(token), 0);
-      return { unit, tokens, share: weight / total / (unit.kind === 'sentence' ? 1 : 1.2) };
-    });
-  });
-  const top = scored.reduce((most, { share }) => Math.max(most, share), 0);
+  const weightOf = (token: Token) =>
+    (weights.get(token) ?? 0) * (nameWords.has(token) ? 0.2 : token.kind === 'id' ? 0.4 : 1);
+  const sum = (tokens: Token[]) => tokens.reduce((total, token) => total + weightOf(token), 0);
+  const units = new Set(
+    own.flatMap((token) => ((weights.get(token) ?? 0) < TELLING ? [] : [...(holders.get(token) ?? [])])),
+  );
+  const byShare = [...units].map((unit) => ({ unit, held: own.filter((token) => holders.get(token)?.has(unit)) }));
+  const most = byShare.reduce((top, { held }) => Math.max(top, sum(held)), 0);
+  const scored = byShare
+    .filter(({ held }) => sum(held) >= most / 2)
+    .flatMap(({ unit, held }) =>
+      segmentsOf(unit.tokens, unit.text).map((tokens) => {
+        const weight = sum(held.filter((token) => sharesKey(token, tokens, scope)));
+        return { unit, tokens, share: weight / sum(own) / (unit.kind === 'sentence' ? 1 : 1.2) };
+      }),
+    );
+  const top = scored.reduce((best, { share }) => Math.max(best, share), 0);
   return top === 0 ? [] : scored.filter(({ share }) => share >= top - 1e-9);
 }
 
 function isOpposite(own: Token[], source: Token[], scope: Scope): boolean {
-  const isShared = (token: Token) => own.some((mine) => scope.keysFor(mine).includes(token.key));
   const [ownNegators, negators] = [negatorsIn(own), negatorsIn(source)];
-  if (ownNegators.length > 0) {
-    // `may sublet without consent` has one of the two in `may not sublet without consent`.
-    const dropsFirst = negators.length > ownNegators.length && ownNegators.every(({ key }) => key === 'without');
-    return negators.length === 0 || negators.length < ownNegators.length || dropsFirst;
-  }
-  const concerned = negators.filter((negator) => {
-    const reach = reachOf(negator, source);
-    const subject = source.slice(0, source.indexOf(negator)).filter(isContent);
+  // `may sublet without consent` has only one of the two in `may not sublet without consent`.
+  if (ownNegators.length > 0)
     return (
-      reach.some(isShared) ||
-      (subject.length > 0 && subject.filter(isShared).length >= Math.min(2, subject.length) && reach.length < REACH)
+      negators.length < ownNegators.length ||
+      (negators.length > ownNegators.length && ownNegators.every((token) => wordOf(token) === 'without'))
+    );
+  const ownKeys = new Set(own.flatMap((token) => scope.keysFor(token)));
+  const isShared = ({ key }: Token) => ownKeys.has(key);
+  const concerned = negators.filter((negator, index) => {
+    const at = source.indexOf(negator);
+    const next = negators[index + 1];
+    const said = source
+      .slice(at, next && source.indexOf(next))
+      .filter((token) => isContent(token) && token.clause === negator.clause);
+    if (said.slice(0, REACH).some(isShared) || (said.length > 0 && said.filter(isShared).length * 2 >= said.length))
+      return true;
+    // `Fees are not included` is about the fees, whichever verb the claim has.
+    const subject = source.slice(0, at).filter((token) => isContent(token) && token.clause === negator.clause);
+    return (
+      wordOf(negator) === 'not' &&
+      said.length <= REACH &&
+      subject.length > 0 &&
+      subject.filter(isShared).length * 2 > subject.length
     );
   });
   // `may not sublet without consent` supports `needs consent to sublet`.
   return concerned.length % 2 === 1;
 }
 
+const wordOf = (token: Token) => (token.kind === 'word' ? token.word : '');
 const negates = (token: Token) => token.kind === 'word' && token.negates;
 
 function negatorsIn(segment: Token[]): Token[] {
   const first = segment.findIndex(negates);
   return segment.filter(
-    (token, index) =>
-      negates(token) || (first >= 0 && index > first && token.kind === 'word' && token.word === 'unless'),
+    (token, index) => negates(token) || (first >= 0 && index > first && /^(?:unless|until)$/.test(wordOf(token))),
   );
-}
-
-function reachOf(negator: Token, segment: Token[]): Token[] {
-  const after = segment.slice(segment.indexOf(negator));
-  const next = after.findIndex((token, index) => index > 0 && negatorsIn(segment).includes(token));
-  return after
-    .slice(0, next < 0 ? undefined : next)
-    .filter(isContent)
-    .slice(0, REACH);
 }
 
 function sharesKey(token: Token, tokens: Token[], scope: Scope): boolean {

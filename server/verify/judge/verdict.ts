@@ -1,80 +1,95 @@
 import type { ClaimVerdict } from '../../../lib/verify.ts';
 import type { Layout } from '../layout/layout.ts';
-import type { Token } from '../text/tokens.ts';
 import { type Assessment, assess } from './assess.ts';
 import type { Fault } from './fault.ts';
 import { scopesFor } from './scope.ts';
-import { isExactAmount, type Statement } from './statement.ts';
+import { isExactAmount, type Statement, TELLING } from './statement.ts';
 
-export const VERIFIED_AT = 0;
-const NOT_FOUND_BELOW = -3;
+/** Cut-offs for the gap in wording. docs/verify-accuracy.md has what they give. */
+const VERIFIED_UP_TO = 0.17;
+const NOT_FOUND_FROM = 0.7;
+/** With a gap this wide, a missing name or count shows that the source is about something else. */
+const UNRELATED_FROM = 0.55;
+/** About one word: by how much another record must have more of the claim, to be the one that it means. */
+const CLOSER_BY = 0.5;
 const MAX_NAMED_WORDS = 5;
 
 export interface Decision {
   verdict: ClaimVerdict;
   reason: string;
+  /** A source says otherwise, or lacks a sum of money that the claim gives. */
+  contradicted: boolean;
   /** The records that the verdict rests on, the main one first. */
   basis: Assessment[];
 }
 
 export function decide(statement: Statement, layouts: Layout[]): Decision {
-  const assessments = layouts.flatMap((layout) =>
-    scopesFor(statement, layout).map((scope) => assess(statement, scope)),
-  );
-  assessments.sort((a, b) => b.fit - a.fit || a.faults.length - b.faults.length);
-  const supporting = assessments.find(({ faults, support }) => faults.length === 0 && support >= VERIFIED_AT);
-  if (supporting) return unlessDisputed(statement, supporting, assessments);
-  const [closest] = assessments;
-  if (!closest || closest.wording.passages.length === 0)
-    return { verdict: 'not_found', reason: 'no source mentions this', basis: [] };
-  return { ...shortfall(statement, closest), basis: [closest] };
+  const all = layouts.flatMap((layout) => scopesFor(statement, layout).map((scope) => assess(statement, scope)));
+  all.sort((a, b) => b.fit - a.fit || severity(a) - severity(b));
+  const supporting = all.find(({ faults, gap }) => faults.length === 0 && gap <= VERIFIED_UP_TO);
+  if (supporting) {
+    const verified: Decision = {
+      verdict: 'verified',
+      reason: agreed(statement),
+      contradicted: false,
+      basis: [supporting],
+    };
+    return dispute(statement, supporting, all) ?? verified;
+  }
+  const [closest] = all;
+  if (closest && closest.wording.passages.length > 0) return shortfall(statement, closest);
+  const hasSum = statement.tokens.some(isExactAmount);
+  return { verdict: 'not_found', reason: 'no source mentions this', contradicted: hasSum, basis: [] };
 }
 
-/** A record that is about the same thing, as closely or more so, may give another figure. */
-function unlessDisputed(statement: Statement, supporting: Assessment, all: Assessment[]): Decision {
+/** Of records that fit alike, the one that plainly says otherwise is the one to show. */
+const severity = ({ faults }: Assessment) => faults.length - (faults[0]?.kind === 'contradicted' ? 0.5 : 0);
+
+/** A record that is about the same thing, as closely or more so, may say otherwise. */
+function dispute(statement: Statement, supporting: Assessment, all: Assessment[]): Decision | undefined {
   const wordsIn = ({ wording }: Assessment) =>
     [...statement.weights].reduce(
       (sum, [token, weight]) => sum + (token.kind === 'word' && !wording.absent.includes(token) ? weight : 0),
       0,
     );
-  const isIdentified = statement.ids.length > 0 || statement.subject.some(({ kind }) => kind === 'id');
+  const isIdentified = [...statement.ids, ...statement.subject].some(({ kind }) => kind === 'id');
   for (const other of all) {
     const [fault, ...more] = other.faults;
     if (fault?.kind !== 'contradicted' || more.length > 0) continue;
-    if (other.scope.layout === supporting.scope.layout && !(other.scope.row && supporting.scope.row)) continue;
+    if (other.scope.layout === supporting.scope.layout && supporting.scope.row && !other.scope.row) continue;
+    const basis = [other, supporting];
     const lead = wordsIn(other) - wordsIn(supporting);
+    const lacksCurrency = supporting.bindings.some(({ claimed, found }) => claimed.currency && !found?.currency);
+    if ((fault.about === 'currency' && lacksCurrency) || (isIdentified && lead >= CLOSER_BY)) {
+      return { verdict: 'not_found', reason: fault.reason, contradicted: true, basis };
+    }
     const isOtherFile = other.scope.layout.path !== supporting.scope.layout.path;
-    const lacksCurrency =
-      fault.about === 'currency' &&
-      supporting.bindings.some(({ claimed, found }) => claimed.currency && !found?.currency);
-    const disagrees = isIdentified && isOtherFile && fault.about === 'amount' && lead > -0.5;
-    if (lacksCurrency || (isIdentified && lead >= 0.5))
-      return { verdict: 'not_found', reason: fault.reason, basis: [other, supporting] };
-    if (disagrees)
-      return {
-        verdict: 'uncertain',
-        reason: `the sources disagree: ${fault.reason.replace('the source', 'one')}`,
-        basis: [other, supporting],
-      };
+    if (lead >= CLOSER_BY || (isIdentified && isOtherFile && fault.about === 'amount' && lead > -CLOSER_BY)) {
+      const reason = `the sources disagree: ${fault.reason.replace('the source', 'one')}`;
+      return { verdict: 'uncertain', reason, contradicted: false, basis };
+    }
   }
-  return { verdict: 'verified', reason: agreed(statement), basis: [supporting] };
+  return undefined;
 }
 
-function shortfall(statement: Statement, { faults, support, wording }: Assessment): Omit<Decision, 'basis'> {
+function shortfall(statement: Statement, closest: Assessment): Decision {
+  const { faults, gap } = closest;
   const isAboutMoney = statement.ids.length > 0 || statement.tokens.some(isExactAmount);
   const isDecisive = ({ kind, about }: Fault) => {
-    if (kind === 'doubtful') return false;
-    if (about === 'name' || about === 'quotation') return isAboutMoney || support < NOT_FOUND_BELOW / 2;
-    return kind === 'contradicted' || about !== 'number' || support < NOT_FOUND_BELOW / 2;
+    if (kind !== 'missing') return kind === 'contradicted';
+    return isAboutMoney || about === 'amount' || about === 'date' || gap >= UNRELATED_FROM;
   };
-  const decisive = faults.find((fault) => isDecisive(fault) && fault.about === 'id') ?? faults.find(isDecisive);
-  if (decisive) return { verdict: 'not_found', reason: decisive.reason };
-  if (support < NOT_FOUND_BELOW) return { verdict: 'not_found', reason: lacking(statement, wording.absent) };
-  return { verdict: 'uncertain', reason: faults[0]?.reason ?? lacking(statement, wording.absent) };
+  const decisive = faults.find((fault) => fault.about === 'id' && isDecisive(fault)) ?? faults.find(isDecisive);
+  const contradicted = faults.some(
+    ({ kind, about }) => kind === 'contradicted' || (kind === 'missing' && about === 'amount'),
+  );
+  const fault = decisive ?? faults.find(({ about }) => about !== 'wording' || gap <= VERIFIED_UP_TO);
+  const verdict = decisive || gap >= NOT_FOUND_FROM ? 'not_found' : 'uncertain';
+  return { verdict, reason: fault?.reason ?? lacking(statement, closest), contradicted, basis: [closest] };
 }
 
-function lacking({ weights }: Statement, absent: Token[]): string {
-  const telling = absent.filter((token) => (weights.get(token) ?? 0) > 0.5).slice(0, MAX_NAMED_WORDS);
+function lacking({ weights }: Statement, { wording }: Assessment): string {
+  const telling = wording.absent.filter((token) => (weights.get(token) ?? 0) >= TELLING).slice(0, MAX_NAMED_WORDS);
   if (telling.length === 0) return 'the closest source has these words, but not together';
   return `the closest source does not have ${telling.map(({ text }) => `“${text}”`).join(', ')}`;
 }

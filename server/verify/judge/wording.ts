@@ -1,12 +1,11 @@
 import type { Unit } from '../layout/units.ts';
 import { isContent, type Token, type WordToken } from '../text/tokens.ts';
+import { isNegator, stem } from '../text/words.ts';
 import type { Binding } from './binding.ts';
 import type { Scope } from './scope.ts';
 import type { Statement } from './statement.ts';
 
 const MAX_PASSAGES = 3;
-/** A source's first lines say what all of it is about. */
-const TITLE_UNITS = 3;
 const DEMONYM = /^(?:n|an|ian|ese|ish|i|ic|s|en)$/;
 
 /** Where a record has a claim's words. */
@@ -29,7 +28,7 @@ export function wordingOf(statement: Statement, scope: Scope, bindings: Binding[
     !boundRows.includes(unit) &&
     boundRows.some((row) => row.table === unit.table);
 
-  const nameWords = new Set<Token>(statement.names.flat());
+  const { nameWords } = statement;
   const holders = new Map<Token, Set<Unit>>();
   const named = new Set<Token>();
   for (const token of [...statement.weights.keys(), ...statement.subject]) {
@@ -38,7 +37,19 @@ export function wordingOf(statement: Statement, scope: Scope, bindings: Binding[
     const units = binding ? [binding.found?.unit ?? []].flat() : keys.flatMap((key) => scope.holding(key));
     if (units.length === 0 && !binding) units.push(...holdingInOtherForm(token, scope, nameWords.has(token)));
     holders.set(token, new Set(units.filter((unit) => !isOtherItem(unit))));
+    // A `not` is judged as negation, however it is worded.
+    const isSense = token.kind === 'word' && isNegator(token.word) && !nameWords.has(token);
+    if (isSense)
+      for (const unit of scope.units)
+        if (unit.tokens.some((other) => other.kind === 'word' && other.negates)) holders.get(token)?.add(unit);
     if (scope.layout.name.some(({ key }) => key === token.key) && !binding) named.add(token);
+  }
+  // `health care` and `co-operation` are one word elsewhere.
+  for (const [index, token] of statement.tokens.entries()) {
+    const next = statement.tokens[index + 1];
+    if (token.kind !== 'word' || next?.kind !== 'word' || next.start > token.end + 1) continue;
+    for (const unit of scope.holding(stem(token.word + next.word)))
+      for (const half of [token, next]) holders.get(half)?.add(unit);
   }
   for (const { claimed, found } of bindings) {
     // `two years` is `24 months`, and a label's role stands for the words that name it.
@@ -55,10 +66,7 @@ export function wordingOf(statement: Statement, scope: Scope, bindings: Binding[
 const ROLE_WORDS =
   /^(?:before|after|tax|vat|net|gross|subtotal|deadline|pay|payment|paid|remit\w*|settle\w*|balance|outstanding|pre|ex|inclusive|grand|sales)$/;
 
-export const isTitle = (unit: Unit, scope: Scope) =>
-  unit.kind === 'heading' || scope.units.slice(0, TITLE_UNITS).includes(unit);
-
-/** `PO-77` as `PO 77`, `Kenyan` as `Kenya`, `UN` as `United Nations`, `healthcare` as `health care`. */
+/** `PO-77` as `PO 77`, `Kenyan` as `Kenya`, `UN` as `United Nations`. */
 function holdingInOtherForm(token: Token, scope: Scope, isName: boolean): Unit[] {
   const joined = (unit: Unit) =>
     unit.tokens.some((first, index) => {

@@ -1,18 +1,25 @@
-import { mainCurrency } from '../text/amounts.ts';
+import { isSharedSign, mainCurrency, sameCurrency } from '../text/amounts.ts';
 import { type FigureToken, isContent, isFigure, type Token } from '../text/tokens.ts';
 import { amountRole, dateRole, dateRolesIn, type Role } from './roles.ts';
 import { unitPriceIn } from './tables.ts';
-import { columnOf, type Unit } from './units.ts';
+import { type Cell, columnOf, type Unit } from './units.ts';
+
+export type Hedge = 'about' | 'above' | 'below';
 
 /** An amount or a date, with what its surroundings say that it is. */
 export interface Figure {
   token: FigureToken;
   unit: Unit;
+  column?: Cell;
   role?: Role;
   currency?: string;
   percent: boolean;
   /** `day` in `30 days`. */
   measure?: string;
+  /** `month` in `$50 per month` and `the monthly fee is $50`. */
+  period?: string;
+  /** With where its words start in the unit. */
+  hedge?: { kind: Hedge; start: number };
   /** The keys of the words that describe it, weighted by how closely. */
   label: Map<string, number>;
 }
@@ -20,108 +27,151 @@ export interface Figure {
 /** Words that far from a figure describe it half as well as its neighbours. */
 const HALF_WEIGHT_DISTANCE = 8;
 const OTHER_CLAUSE = 0.45;
+const PAST_ANOTHER_FIGURE = 0.5;
 const HEADING = 0.6;
+/** How far a figure's description reaches, in tokens and in characters. */
+const REACH = { tokens: 40, before: 160, after: 40 };
 const MEASURE =
-  /^\)?[ -]?(?:(?:business|working|calendar|consecutive|full) )?(minute|hour|day|week|month|year|kg|km|mile|lb|ton|tonne|feet|foot|metre|meter|litre|liter|gallon)s?\b/i;
-const CURRENCY_CELL = /^\s*(?:[A-Z]{3}|[$€£¥₹])\s*$/;
+  /^\)?[ -]?(?:(?:business|working|calendar|consecutive|full) )?(minute|hour|day|week|month|year|kg|km|mile|lb|ton|f[eo]{2}t|met|lit|gallon)(?:re|er|ne)?s?\b/i;
+const PERIOD_AFTER =
+  /^(?: (?:per|a|an|each) (?!hour|day|week|month|quarter|year|annum)\w+,?)?(?: (?:per|an?|each|every|for each) | ?\/ ?)(?:contract |calendar )?(hour|day|week|month|quarter|year|annum)\b/i;
+const PERIOD_ADJECTIVE = /\b(hour|dai|week|month|quarter|year)ly\b|\b(annu)al(?:ly)?\b/i;
+const PERIODS: Record<string, string> = { annum: 'year', annu: 'year', dai: 'day' };
+const HEDGE =
+  /(?:\b(?:(?<bound>(?:no|not) (?:more|less|fewer) than)|(?:just |slightly |a little |a bit )?(?:(?<below>nearly|almost|under|below|less than|fewer than|shy of|short of)|(?<above>over|above|more than|upwards of|in excess of|north of))|about|around|approximately|approx\.?|roughly|circa|ca?\.|some|close to|near|estimated|in the region of|round(?:s|ed)? to)|[~≈])\s*$/i;
+const CURRENCY_CELL = /^\s*(?:[A-Za-z]{3}|[$€£¥₹])\s*$/;
 
-export function figureOf(token: FigureToken, unit: Unit, defaultCurrency?: string): Figure {
+/** `recordCurrency` is what the record's bare amounts are in. */
+export function figureOf(token: FigureToken, unit: Unit, recordCurrency?: string): Figure {
   const column = columnOf(unit, token);
-  const figure: Figure = {
-    token,
-    unit,
-    percent: false,
-    role: roleOf(token, unit, column?.text),
-    label: labelOf(token, unit),
-  };
-  for (const name of unit.table?.header?.tokens ?? []) {
-    if (column && name.start >= column.start && name.end <= column.end && isContent(name))
-      figure.label.set(name.key, 1);
-  }
+  const at = unit.tokens.indexOf(token);
+  const near = unit.tokens.slice(Math.max(0, at - REACH.tokens), at + REACH.tokens);
+  const previous = near.findLast((other) => other.start < token.start && arePeers(other, token));
+  const before = unit.text.slice(Math.max(previous?.end ?? 0, token.start - REACH.before), token.start);
+  const after = unit.text.slice(token.end, token.end + REACH.after);
+  const role =
+    unit.kind === 'row' && !unit.text.includes('":')
+      ? roleInRow(token, unit, near, column)
+      : roleInText(token, unit, before, after, column);
+  const figure: Figure = { token, unit, column, role, percent: false, label: labelOf(token, unit, near, column) };
   if (token.kind === 'date') return figure;
-  const currencyCells = (unit.cells ?? []).filter((cell) => CURRENCY_CELL.test(cell.text));
-  const nearestCell = currencyCells.sort(
-    (a, b) => Math.abs(a.start - token.start) - Math.abs(b.start - token.start),
-  )[0];
-  const inline = unit.kind === 'sentence' || column ? '' : unit.text;
-  figure.percent = token.percent || /%|percent|pct/i.test(column?.text ?? '');
-  figure.measure = MEASURE.exec(unit.text.slice(token.end, token.end + 24))?.[1]?.toLowerCase();
-  figure.currency =
-    token.currency ?? mainCurrency(column?.text ?? '') ?? mainCurrency(nearestCell?.text ?? inline) ?? defaultCurrency;
+
+  figure.percent = token.percent || /%|percent|pct/i.test(column?.text.replace(/\d\s?%/, '') ?? '');
+  figure.measure = MEASURE.exec(after)?.[1]?.toLowerCase();
+  figure.period = periodOf(column?.text ?? lastClause(before), after);
+  figure.hedge = hedgeOf(before.slice(-24), token);
+  const written = token.currency ?? currencyBeside(token, unit, column) ?? recordCurrency;
+  const isNarrowed = written && recordCurrency && isSharedSign(written) && sameCurrency(written, recordCurrency);
+  figure.currency = isNarrowed ? recordCurrency : written;
   return figure;
 }
 
-function roleOf(token: FigureToken, unit: Unit, column: string | undefined): Role | undefined {
-  const peers = unit.tokens.filter((other) => isFigure(other) && arePeers(other, token));
-  const position = peers.indexOf(token);
-  const previous = peers[position - 1];
-  const before = unit.text.slice(previous?.end ?? 0, token.start);
-  const next = unit.tokens.find((other) => other.start >= token.end && isFigure(other));
-  // In `Net 100 Total 120`, what follows a figure is the next one's label.
-  const after =
-    unit.kind !== 'sentence' && next && !/^\s*[,(]/.test(unit.text.slice(token.end))
-      ? ''
-      : unit.text.slice(token.end, token.end + 40);
-  const isRow = unit.kind === 'row' && !unit.text.includes('":');
-  const looseHeader = unit.table?.header?.cells ? undefined : unit.table?.header?.text;
+export const lastClause = (text: string) => text.split(/;|,? (?:and|but|while|whereas|plus|of which) /).at(-1) ?? '';
 
+function periodOf(before: string, after: string): string | undefined {
+  const match = PERIOD_AFTER.exec(after) ?? PERIOD_ADJECTIVE.exec(/^ \w+ly\b/.exec(after)?.[0] ?? before);
+  const period = (match?.[1] ?? match?.[2])?.toLowerCase();
+  return period && (PERIODS[period] ?? period);
+}
+
+function hedgeOf(before: string, token: Token): Figure['hedge'] {
+  const match = HEDGE.exec(before);
+  if (!match?.groups || match.groups.bound) return undefined;
+  const { above, below } = match.groups;
+  return { kind: above ? 'above' : below ? 'below' : 'about', start: token.start - match[0].length };
+}
+
+function currencyBeside(token: Token, unit: Unit, column: Cell | undefined): string | undefined {
+  if (unit.kind === 'sentence') return undefined;
+  const distance = (cell: Cell) => Math.abs(cell.start - token.start);
+  const cells = (unit.cells ?? [])
+    .filter((cell) => CURRENCY_CELL.test(cell.text))
+    .sort((a, b) => distance(a) - distance(b));
+  const places = [
+    column?.text ?? '',
+    ...cells.map(({ text }) => text),
+    column ? '' : unit.text.slice(0, token.end + REACH.after),
+  ];
+  return places.map((text) => mainCurrency(text.slice(-REACH.before).toUpperCase())).find(Boolean);
+}
+
+function roleInRow(token: FigureToken, unit: Unit, near: Token[], column: Cell | undefined): Role | undefined {
+  const peers = near.filter((other) => other === token || arePeers(other, token));
+  const position = peers.indexOf(token);
+  const looseHeader = unit.table?.header?.cells ? '' : (unit.table?.header?.text ?? '');
   if (token.kind === 'date') {
-    if (isRow && column !== undefined)
-      return /^\W*date\W*$/i.test(column) && unit.table?.rows.length !== 1 ? undefined : dateRole(column);
-    const stacked = dateRolesIn(looseHeader ?? '');
-    if (isRow && stacked.length === peers.length) return stacked[position];
-    if (isRow && peers.length === 2 && stacked.at(-1) === 'due date') return position === 1 ? 'due date' : 'issue date';
-    return unit.tokens.length === 1 && token.day ? 'issue date' : dateRole(before, after);
+    if (column)
+      return /^\W*(?:date|datum|fecha)\W*$/i.test(column.text) && unit.table?.rows.length !== 1
+        ? undefined
+        : dateRole(column.text);
+    const stacked = dateRolesIn(looseHeader);
+    if (stacked.length === peers.length) return stacked[position];
+    if (peers.length === 2 && stacked.at(-1) === 'due date') return position === 1 ? 'due date' : 'issue date';
+    return dateRole(unit.text.slice(peers[position - 1]?.end ?? 0, token.start));
   }
   if (token.percent || token.form !== 'number') return undefined;
-  if (!isRow) return roleInClause(before, after, unit, token, column);
   if (token === unitPriceIn(unit.tokens)) return 'unit price';
   const isLast = peers.length > 1 && position === peers.length - 1;
-  const role = amountRole(column ?? (isLast ? (looseHeader?.split(' ').at(-1) ?? '') : ''));
+  const role = amountRole(column?.text ?? (isLast ? (looseHeader.split(' ').at(-1) ?? '') : ''));
   // The `Total` column of an invoice's items holds no invoice's total.
   if (unit.table?.itemised && (role === 'total' || role === 'subtotal')) return undefined;
   return role === 'unit price' && peers.length === 1 ? undefined : role;
 }
 
-function roleInClause(
-  before: string,
-  after: string,
-  unit: Unit,
+function roleInText(
   token: FigureToken,
-  column?: string,
+  unit: Unit,
+  before: string,
+  following: string,
+  column?: Cell,
 ): Role | undefined {
-  if (unit.kind !== 'sentence') {
-    const role = amountRole(before, after) ?? amountRole(unit.cells?.[0]?.text ?? '');
-    return role === 'total' ? (amountRole(column ?? '') ?? role) : role;
+  // In `Net 100 Total 120`, what follows a figure is the next one's label.
+  const labelsNext = unit.kind !== 'sentence' && /^\s*[^\s,(].*\d/.test(following);
+  const after = labelsNext ? '' : following;
+  if (token.kind === 'date') return unit.tokens.length === 1 && token.day ? 'issue date' : dateRole(before, after);
+  if (token.percent || token.form !== 'number') return undefined;
+  if (unit.kind === 'sentence') {
+    const isCount = !token.currency && token.step >= 1 && token.value < 100;
+    return isCount ? undefined : amountRole(lastClause(before), after);
   }
-  const clauses = before.split(/;|,? (?:and|but|while|whereas|plus|of which) /);
-  const role = amountRole(clauses.at(-1) ?? '', after);
-  const isCount = token.kind === 'amount' && !token.currency && token.step >= 1 && token.value < 100;
-  return isCount ? undefined : role;
+  if (unit.precedesTax) return 'subtotal';
+  const role = amountRole(before, after) ?? amountRole(unit.cells?.[0]?.text ?? '');
+  return role === 'total' ? (amountRole(column?.text ?? '') ?? role) : role;
 }
 
 /** Figures that could take each other's label. A count or a rate between a label and its amount does not. */
-function arePeers(other: FigureToken, token: FigureToken): boolean {
-  if (other === token) return true;
+function arePeers(other: Token, token: FigureToken): boolean {
+  if (!isFigure(other)) return false;
   if (other.kind === 'date' || token.kind === 'date') return other.kind === token.kind;
   return !other.percent && (other.currency !== undefined || other.step < 1);
 }
 
-function labelOf(token: FigureToken, unit: Unit): Map<string, number> {
+function labelOf(token: FigureToken, unit: Unit, near: Token[], column: Cell | undefined): Map<string, number> {
   const label = new Map<string, number>();
   const add = (other: Token, weight: number) => {
     if (other !== token && isContent(other) && weight > (label.get(other.key) ?? 0)) label.set(other.key, weight);
   };
-  const position = unit.tokens.indexOf(token);
-  const previous = unit.tokens.findLastIndex((other, index) => index < position && other.kind !== 'word');
-  for (const [index, other] of unit.tokens.entries()) {
-    if (unit.kind === 'row') add(other, 1);
-    else if (unit.kind !== 'sentence') add(other, index < position && (index > previous || previous < 0) ? 1 : HEADING);
-    else {
-      const nearness = HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + Math.abs(index - position) - 1);
-      add(other, nearness * (other.clause === token.clause ? 1 : OTHER_CLAUSE));
+  const position = near.indexOf(token);
+  for (const direction of [-1, 1]) {
+    let isPast = false;
+    for (let distance = 1, other = near[position + direction]; other; other = near[position + direction * ++distance]) {
+      if (unit.kind === 'row') add(other, 1);
+      else if (unit.kind !== 'sentence') add(other, direction < 0 && !isPast ? 1 : HEADING);
+      else {
+        const nearness = HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + distance - 1);
+        add(other, nearness * (other.clause === token.clause ? 1 : OTHER_CLAUSE) * (isPast ? PAST_ANOTHER_FIGURE : 1));
+      }
+      isPast ||= isSameSort(other, token);
     }
   }
   for (const other of unit.heading?.tokens ?? []) add(other, HEADING);
+  for (const name of column ? (unit.table?.header?.tokens ?? []) : []) {
+    if (column && name.start >= column.start && name.end <= column.end) add(name, 1);
+  }
   return label;
+}
+
+function isSameSort(other: Token, token: FigureToken): boolean {
+  if (other.kind !== 'amount' || token.kind !== 'amount') return other.kind === token.kind;
+  return other.form === token.form && other.percent === token.percent && !other.currency === !token.currency;
 }

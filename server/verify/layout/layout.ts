@@ -21,6 +21,7 @@ export class Layout {
   /** The units that hold each key. */
   readonly holders = new Map<string, Unit[]>();
   readonly #text: string;
+  #dated?: Unit[];
   readonly #figures = new Map<FigureToken, Figure>();
   readonly #currencies = new Map<number, string | undefined>();
 
@@ -29,13 +30,15 @@ export class Layout {
     this.outline = outline;
     this.#text = text;
     this.style = { ...numberStyleOf(text), dateOrder: dateOrderOf(text) };
-    const lines = text.split('\n');
+    // Leader dots are a gap between a label and its value.
+    const lines = text.replace(/[._]{4,}|(?:\. ){4,}/g, (dots) => ' '.repeat(dots.length)).split('\n');
     const isGrid = outline.header !== undefined;
     const units = unitsOf(lines, this.style, pageStarts(outline, lines.length), isGrid);
     this.units = isGrid ? units : joinStacked(units);
     markTables(this.units, outline.header);
     markRecords(this.units, outline.lead);
     markItemised(this.units);
+    markSubtotals(this.units);
     markHeadings(this.units);
     const name = `${path.replace(/\.\w+$/, '')} ${outline.sections.at(-1)?.sheet ?? ''}`;
     this.name = tokenize(name.replace(/[/_]|(?<=[a-z]{3})-/g, ' '), this.style);
@@ -56,6 +59,22 @@ export class Layout {
     const figure = this.#figures.get(token) ?? figureOf(token, unit, this.#currencyOf(unit.record));
     this.#figures.set(token, figure);
     return figure;
+  }
+
+  /** The years that a date without one may be in: those named last before it, or at the top. */
+  yearsAt(unit: Unit): number[] {
+    const yearsIn = ({ tokens }: Unit) =>
+      tokens.flatMap((token) =>
+        token.kind === 'date'
+          ? (token.year ?? [])
+          : token.kind === 'amount' && token.form === 'year'
+            ? token.value
+            : [],
+      );
+    this.#dated ??= this.units.filter((each) => yearsIn(each).length > 0);
+    return [...this.#dated.slice(0, 3), this.#dated.findLast(({ first }) => first <= unit.first)].flatMap((each) =>
+      each ? yearsIn(each) : [],
+    );
   }
 
   /** What a record's bare amounts are in. One row's currency says nothing of another's. */
@@ -91,6 +110,20 @@ function markItemised(units: Unit[]) {
     const dated = table.rows.filter((row) => row.tokens.some((token) => token.kind === 'date' && token.day));
     const isKeyed = /invoice|vendor|supplier|customer|client|name|payee/i.test(table.header?.text ?? '');
     table.itemised = totalled.has(table.rows[0]?.record ?? 0) && dated.length * 2 <= table.rows.length && !isKeyed;
+  }
+}
+
+function markSubtotals(units: Unit[]) {
+  const sums = units.flatMap((unit) => {
+    const amounts =
+      unit.kind === 'field' ? unit.tokens.filter((token) => token.kind === 'amount' && !token.percent) : [];
+    const [amount] = amounts;
+    return amount?.kind === 'amount' && amounts.length === 1 ? [{ unit, value: amount.value }] : [];
+  });
+  for (const [index, { unit, value }] of sums.entries()) {
+    const [tax, total] = sums.slice(index + 1, index + 3);
+    if (!tax || !total || Math.abs(value + tax.value - total.value) > 0.011) continue;
+    unit.precedesTax = amountRole(tax.unit.text) === 'tax' && amountRole(unit.text) === 'total';
   }
 }
 

@@ -6,7 +6,7 @@ export type Role = AmountRole | DateRole;
 
 const TAX = '(?:(?:sales |the |\\d[\\d.,]* ?% )?(?:tax(?:es)?|vat|gst|hst|pst|[cis]gst|mwst|ust|tva|iva|btw|moms)\\b)';
 const WITH_TAX = `\\b(?:(?:inc(?:l|ludes?|luding|lusive of)?\\.?|inkl\\.?|with|after) ${TAX}|${TAX}[ -](?:is )?inclu(?:ded|sive)|ttc\\b|brutto|all[ -]in\\b)`;
-const WITHOUT_TAX = `\\b(?:(?:before|pre|ex(?:cl|cluding|clusive of)?\\.?|without|net of|zzgl\\.?)[ -]?${TAX}|ht\\b)`;
+const WITHOUT_TAX = `\\b(?:(?:before|pre|ex(?:cl|cluding|clusive of)?\\.?|without|net of|zzgl\\.?)[ -]?${TAX}|ht\\b(?!-))`;
 const pattern = (source: string) => new RegExp(source, 'i');
 
 /** The first that matches wins, so `total before tax` is a subtotal and `tax total` is tax. */

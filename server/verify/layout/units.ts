@@ -33,6 +33,8 @@ export interface Unit {
   /** For a line inside a table that is no row, such as a description's second line: the rows that it describes. */
   describes?: Unit[];
   heading?: Unit;
+  /** Its amount is followed by tax and a greater total, so it is a subtotal whatever its label says. */
+  precedesTax?: boolean;
   /** What stands before it: a blank line, or a rule or a new page. */
   gap?: 'blank' | 'break';
   /** Which of the part's records it is in; -1 when it is a title that they share. */

@@ -14,7 +14,7 @@ export const STOP_WORDS = list(`
   we us our ours you your i me my who whom whose which what when where while whereas why how whether also too very just
   such some any each either both other another own same one ones out up off down over under through within between among
   across along around against during since until till because although though however thus therefore hence still even
-  again now s mr mrs ms dr etc vs`);
+  again despite now s mr mrs ms dr etc vs`);
 
 /** Words that frame a fact and add little to it: a claim may use them where its source does not. */
 export const LIGHT_WORDS = list(`
@@ -27,7 +27,7 @@ export const LIGHT_WORDS = list(`
   statement reference account book post log enter date due payable owe ask expect send sent issue raise
   vendor supplier customer client company firm party agreement contract term article passage summary
   approximately roughly nearly almost exactly circa close slightly little altogether all apiece unit
-  thing way part kind type various several multiple certain able well like following person people individual`);
+  thing way part kind type various several multiple certain many able once need require aim declare well like following person people individual`);
 
 /** Words that change what a claim asserts, so that the source must have them or a synonym. */
 export const DECISIVE_WORDS = list(`
@@ -40,6 +40,9 @@ export const NAME_SUFFIXES = list(
 );
 
 export const SYNONYMS = groups(`
+  see saw seen | show shown | break broke broken | sing sang sung singer | draw drew drawn | grow grown | fly flew flown
+  drive drove driven | teach taught | catch caught | fight fought | feel felt | spend spent | lend lent | steal stole stolen
+  britain british uk | england english | france french | germany german | spain spanish | netherlands dutch | swiss switzerland
   pay paid payment remit remittance settle settlement disburse | buy bought purchase order acquire procure
   sell sold sale | receive receipt collect deposit | withdraw withdrawal debit | refund reimburse repay rebate
   begin began begun start commence effective launch | end expire expiry finish conclude lapse cease stop
@@ -49,7 +52,7 @@ export const SYNONYMS = groups(`
   allow permit entitle authorize let | approve agree accept authorize consent permission approval
   responsible liable liability responsibility bear borne | warrant guarantee warranty | notice notify notification warn
   prohibit forbid forbidden bar ban | dispute contest challenge query | hold held withhold withheld suspend pause
-  late overdue delay arrears | agreement contract deal | lease rent rental tenancy | fee charge cost price expense rate
+  late overdue delay arrears | agreement contract deal | lease tenancy | rent rental | fee charge cost price expense
   vendor supplier seller provider | customer client buyer purchaser | employee staff worker personnel workforce
   wage salary payroll pay | revenue sales turnover income | profit earnings gain | shortfall deficit shortage short
   ship deliver delivery shipment dispatch | freight shipping carriage transport | goods product merchandise cargo
@@ -102,8 +105,13 @@ export const PHRASES: [pattern: string, word: string][] = [
   ['not only|not limited to|whether or not|as well as|in addition to', 'also'],
   ['free of|free from', 'without'],
   ['pass(?:ed|es)? away', 'died'],
-  ['(?:go|goes|went|going) up', 'increase'],
-  ['(?:go|goes|went|going) down', 'decrease'],
+  ['(?:go|goes|went|going) up|up(?= (?:by |from )?\\W?\\d)', 'increase'],
+  ['(?:go|goes|went|going) down|down(?= (?:by |from )?\\W?\\d)', 'decrease'],
+  ['turn(?:s|ed)? down', 'rejected'],
+  ['sign(?:s|ed)? off', 'approved'],
+  ['(?:turn(?:s|ed)?|show(?:s|ed)?) up', 'found'],
+  ['(?:takes?|took) effect', 'effective'],
+  ['(?:has|have) to', 'must'],
 ];
 
 export const NUMBER_WORDS = new Map([

@@ -1,7 +1,7 @@
 import { type Amount, amountAt, matchAt, type NumberStyle } from './amounts.ts';
 import { type DateOrder, dateAt, inOrder, monthOf, namesOfMonth, type WrittenDate } from './dates.ts';
-import { NEGATORS, NUMBER_WORDS, ORDINAL_WORDS, PHRASES } from './lexicon.ts';
-import { fold, isEnglish, isStopWord, stem } from './words.ts';
+import { NUMBER_WORDS, ORDINAL_WORDS, PHRASES } from './lexicon.ts';
+import { fold, isEnglish, isNegator, isStopWord, stem } from './words.ts';
 
 interface TokenBase {
   /** Tokens that mean the same have the same key. */
@@ -52,14 +52,15 @@ const ID_SHAPES = [
 const NOT_AN_ID = /^(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR)\d|^(?:mid|pre|post)-/i;
 const PHRASE = new RegExp(`(?:${PHRASES.map(([pattern]) => `(${pattern})`).join('|')})\\b`, 'iy');
 const PHRASE_STARTS = new Set(
-  'no not cannot at up on whether as in free pass passed passes go goes went going'.split(' '),
+  'no not cannot at up down on whether as in free pass passed passes go goes went going turn turns turned show shows showed sign signs signed take takes took has have'.split(
+    ' ',
+  ),
 );
 const CONJUNCTIONS = new Set(['and', 'but', 'while', 'whereas', 'although', 'though', 'because', 'which']);
 const SPELLED_TAIL =
   /(?:[ -](?:and )?(?:hundred|thousand|million|billion|[a-z]+ty|one|two|three|four|five|six|seven|eight|nine)\b)/iy;
 const SPELLED_SCALES: Record<string, number> = { thousand: 1e3, million: 1e6, billion: 1e9 };
 const COUNTED_AFTER_ONE = /[ -](?:\(1\)|hundred|thousand|million|billion|percent|(?:hour|day|week|month|year)\b)/iy;
-const negators = new Set(NEGATORS);
 
 /** Words, amounts, dates and IDs, in order. */
 export function tokenize(text: string, style: Style): Token[] {
@@ -104,10 +105,10 @@ function wordAt(text: string, start: number, letters: string): WordToken {
   const end = start + written.length;
   const capital = !phrase && written[0] !== written[0]?.toLowerCase();
   const positive = positiveOf(word);
-  const isNegator = negators.has(word) || (word === 'non' && text[end] === '-');
+  const isNot = isNegator(word) || (word === 'non' && text[end] === '-');
   // `No. 12` abbreviates a number, and `excluding tax` names a subtotal.
   const negates =
-    (isNegator || positive !== undefined) &&
+    (isNot || positive !== undefined) &&
     !(word === 'no' && /^(?:[.:#]|\s*[\d|]|\s*$|\s+[A-Z]+-?\d|\s{2})/.test(text.slice(end, end + 9))) &&
     !/^ (?:of )?(?:sales )?(?:tax|VAT|GST)/.test(text.slice(end, end + 14));
   const isAcronym = capital && word.length > 1 && word.length < 4 && /^(?:US|U\.S\.?|IT|WHO)$/.test(written);

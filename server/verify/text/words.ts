@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { stemmer } from 'stemmer';
-import { ALTERNATIVES, DECISIVE_WORDS, LIGHT_WORDS, STOP_WORDS, SYNONYMS } from './lexicon.ts';
+import { ALTERNATIVES, DECISIVE_WORDS, LIGHT_WORDS, NEGATORS, STOP_WORDS, SYNONYMS } from './lexicon.ts';
 
 const MAX_REMEMBERED_STEMS = 200_000;
 /** SCOWL's levels: 10 holds the commonest 4,000 words, 20 the next 7,000 and 35 the next 27,000. */
@@ -31,6 +31,7 @@ export function stem(word: string): string {
 const stopWords = new Set(STOP_WORDS);
 const lightKeys = new Set(LIGHT_WORDS.map(stem));
 const decisiveWords = new Set(DECISIVE_WORDS);
+const negators = new Set(NEGATORS);
 const synonyms = new Map<string, string[]>();
 const rivals = new Map<string, { same: string[]; others: string[] }>();
 for (const group of SYNONYMS) {
@@ -45,6 +46,7 @@ for (const options of ALTERNATIVES) {
 }
 
 export const isStopWord = (word: string) => stopWords.has(word);
+export const isNegator = (word: string) => negators.has(word);
 export const isLight = (key: string) => lightKeys.has(key);
 export const isDecisive = (word: string) => decisiveWords.has(word);
 export const synonymsOf = (key: string): string[] => synonyms.get(key) ?? [];

@@ -1,0 +1,70 @@
+import type { Unit } from '../layout/units.ts';
+import type { Token } from '../text/tokens.ts';
+import type { Binding } from './binding.ts';
+import { segmentsOf } from './negation.ts';
+import { aliasesOf } from './parties.ts';
+import type { Scope } from './scope.ts';
+import { isExactAmount, type Statement, TELLING } from './statement.ts';
+import type { Wording } from './wording.ts';
+
+/** How many sentences on each side make a passage. */
+const PASSAGE_REACH = 3;
+/** A source's first lines say what all of it is about. */
+const TITLE_UNITS = 3;
+
+/**
+ * How much of a claim's wording a record fails to bear out, from 0 to 1: the mean of the share that its best sentence
+ * lacks and the share that its best passage lacks. Words that are scattered over a source support nothing.
+ */
+export function gapOf(statement: Statement, scope: Scope, wording: Wording, bindings: Binding[]): number {
+  const weigh = (tokens: Token[]) => tokens.reduce((sum, token) => sum + (statement.weights.get(token) ?? 0), 0);
+  const isGiven = givenIn(statement, scope, wording, bindings);
+  const positions = new Map(scope.units.map((unit, position) => [unit, position]));
+  const lacking = (tokens: Token[], reach: number) => {
+    const open = tokens.filter((token) => statement.weights.has(token) && !isGiven(token));
+    const held = new Map<number, number>();
+    for (const token of open) {
+      const units = [...(wording.holders.get(token) ?? [])];
+      const centres = new Set(units.flatMap((unit) => around(positions.get(unit) ?? 0, reach)));
+      for (const centre of centres) held.set(centre, (held.get(centre) ?? 0) + weigh([token]));
+    }
+    return weigh(open) - Math.max(0, ...held.values());
+  };
+  const gap = (tokens: Token[]) => (lacking(tokens, 0) + lacking(tokens, PASSAGE_REACH)) / 2 / (weigh(tokens) || 1);
+
+  // Two facts joined by `and` may come from two places, if each has its own figure.
+  const segments = segmentsOf(statement.tokens, statement.text);
+  const standsAlone = (tokens: Token[]) => bindings.some(({ claimed }) => tokens.includes(claimed.token));
+  const apart = segments.length > 1 && segments.every(standsAlone) ? Math.max(...segments.map(gap)) : 1;
+  return Math.min(gap(statement.tokens), apart);
+}
+
+/** English puts what is new last, so a statement's last word is seldom mere rewording. */
+export function unsaidEnding({ tokens, text, weights }: Statement, { absent }: Wording): Token | undefined {
+  const endings = segmentsOf(tokens, text).map((segment) =>
+    segment.findLast((token) => (weights.get(token) ?? 0) >= TELLING),
+  );
+  return endings.find((token) => token && absent.includes(token));
+}
+
+/** What holds for the whole record, wherever it is written: its title and parties, and a form's fields. */
+function givenIn(statement: Statement, scope: Scope, { holders, named, passages }: Wording, bindings: Binding[]) {
+  const isForm =
+    statement.ids.some(({ key }) => key.length > 4) ||
+    bindings.some(({ claimed, found }) => found && (found.column || isExactAmount(claimed.token)));
+  const top = scope.units.slice(0, TITLE_UNITS);
+  const aliases = aliasesOf(scope.layout);
+  return (token: Token): boolean => {
+    const units = [...(holders.get(token) ?? [])];
+    const isName = statement.nameWords.has(token);
+    if (named.has(token) || (aliases.has(token.key) && units.length > 0)) return true;
+    const speaksForAll = (unit: Unit) =>
+      unit.kind === 'sentence'
+        ? isName && top.includes(unit)
+        : isForm || top.includes(unit) || passages.some((passage) => passage.unit.heading === unit);
+    return units.some(speaksForAll);
+  };
+}
+
+const around = (position: number, reach: number) =>
+  Array.from({ length: reach * 2 + 1 }, (_, step) => position - reach + step);

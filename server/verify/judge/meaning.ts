@@ -1,0 +1,71 @@
+import type { Figure } from '../layout/figures.ts';
+import { amountRole, dateRolesIn, rolesAgree } from '../layout/roles.ts';
+import { isSharedSign, sameCurrency } from '../text/amounts.ts';
+import { type Fault, figureFault } from './fault.ts';
+import { isRecordRow } from './scope.ts';
+import type { Statement } from './statement.ts';
+
+const SPEAKS_OF_LESS =
+  /pa(?:id|y)|debit|credit|refund|loss|discount|rebate|withdr|charge|fee|cost|spent|overdr|negative|minus|less|deduct|reduc|f[ae]ll|drop|down|short|deficit|return|out/i;
+const SPEAKS_OF_UNITS = /\b(?:each|apiece|per|at|rates?|priced?|unit)\b|[@×/]|\d an? \w/i;
+const SPEAKS_OF_BALANCE =
+  /\bbalance|\baccount\b.* (?:ended|opened|closed|started|began|stood|held|had)\b|\bleft\b.* in\b|\bleaving\b|forward/i;
+
+/** The two have the same value. Do they mean the same by it? */
+export function meaningFault(claimed: Figure, found: Figure, statement: Statement): Fault | undefined {
+  return qualifierFault(claimed, found) ?? signFault(claimed, found, statement) ?? roleFault(claimed, found, statement);
+}
+
+function qualifierFault(claimed: Figure, found: Figure): Fault | undefined {
+  const differs = (kind: Fault['kind'], what: string) =>
+    figureFault(kind, claimed, `the source gives it ${what}`, found);
+  const [own, other] = [claimed.currency, found.currency];
+  if (own && other && !sameCurrency(own, other))
+    return { ...differs('contradicted', `in ${other}, not ${own}`), about: 'currency' };
+  if (own && other === '$' && own !== 'USD' && !isSharedSign(own))
+    return differs('doubtful', `in $, and does not say ${own}`);
+  if (claimed.period && found.period && claimed.period !== found.period) {
+    return differs(claimed.currency ? 'contradicted' : 'doubtful', `per ${found.period}, not per ${claimed.period}`);
+  }
+  const sides = new Set([claimed.hedge?.kind, found.hedge?.kind]);
+  return sides.has('above') && sides.has('below')
+    ? differs('contradicted', `as ${found.hedge?.kind} that figure`)
+    : undefined;
+}
+
+function signFault(claimed: Figure, found: Figure, { text }: Statement): Fault | undefined {
+  const [a, b] = [claimed.token, found.token];
+  if (a.kind !== 'amount' || b.kind !== 'amount' || a.negative === b.negative) return undefined;
+  const isEntry =
+    isRecordRow(found.unit) && found.role !== 'balance' && found.unit.tokens.some(({ kind }) => kind === 'date');
+  if (b.negative && (isEntry || SPEAKS_OF_LESS.test(text))) return undefined;
+  return figureFault('doubtful', claimed, `the source has ${b.text}, with the other sign`, found);
+}
+
+export function roleFault(claimed: Figure, found: Figure, { text }: Statement): Fault | undefined {
+  const inProse = found.unit.kind === 'sentence';
+  const is = (kind: Fault['kind'], what: string) =>
+    figureFault(kind, claimed, `in the source, ${found.token.text} is ${what}`, found);
+  const clash = () => is(inProse ? 'doubtful' : 'contradicted', `the ${found.role}, not the ${claimed.role}`);
+  if (claimed.token.kind === 'date') {
+    if (!claimed.token.day) return undefined;
+    if (claimed.role && found.role) return rolesAgree(claimed.role, found.role) ? undefined : clash();
+    if (inProse) return undefined;
+    if (claimed.role === 'due date') return is('doubtful', 'not given as a due date');
+    const isUnsaid = found.role === 'due date' && !dateRolesIn(text).includes('due date') && !/\bdue\b/.test(text);
+    return isUnsaid ? is('doubtful', 'the due date') : undefined;
+  }
+  if (claimed.percent || claimed.token.form !== 'number' || claimed.measure || claimed.role === found.role)
+    return undefined;
+  if (!found.role) {
+    const isUntaxed =
+      claimed.role === 'tax' && !inProse && amountRole(found.unit.text) !== 'tax' && !found.label.has('tax');
+    return isUntaxed ? is('doubtful', 'not given as tax') : undefined;
+  }
+  if (found.role === 'total' && (!claimed.role || claimed.role === 'balance')) return undefined;
+  if (found.role === 'unit price')
+    return inProse || SPEAKS_OF_UNITS.test(text) ? undefined : is('contradicted', 'the price of one unit');
+  if (claimed.role) return clash();
+  const isSaid = amountRole(text) === found.role || (found.role === 'balance' && SPEAKS_OF_BALANCE.test(text));
+  return isSaid ? undefined : is('doubtful', `the ${found.role}`);
+}

@@ -1,0 +1,70 @@
+import type { Figure } from '../layout/figures.ts';
+import { isMoney } from './agreement.ts';
+import type { Binding } from './binding.ts';
+import type { Fault } from './fault.ts';
+import { isRecordRow, type Scope } from './scope.ts';
+import type { Statement } from './statement.ts';
+
+type Direction = 'in' | 'out';
+
+const SAYS_PAID =
+  /\b(?<!be |not |n't |not been |n't been )(?:paid|settled|remitted|cleared)\b|\bpayment\b.* (?:made|recorded|posted|sent|booked)\b/i;
+const ROW_SHOWS_PAYMENT =
+  /(?<!be |not )\b(?:paid|settled|remitted|cleared)\b|payment|receipt|deposit|withdraw|\b(?:ach|bacs|sepa|eft|wire|transfer|che(?:ck|que)\w*|card|bank|cash)\b/i;
+const TEXT_SHOWS_PAYMENT =
+  /(?<!to be |not )\b(?:paid|pays|settled|remitted|cleared)\b|payment (?:received|made)|shall pay|receipt/i;
+const OUT_COLUMN = /\bout\b|debit|withdraw|\bdr\b|payments|soll|belastung|débit/i;
+const IN_COLUMN = /\bin\b|credit|deposit|\bcr\b|receipts|haben|gutschrift|crédit/i;
+
+/** Whether money that the claim says was paid has moved, and which way. */
+export function paymentFault(statement: Statement, scope: Scope, bindings: Binding[]): Fault | undefined {
+  const found = bindings.find((binding) => binding.found && isMoney(binding.claimed))?.found;
+  const moved = found && isRecordRow(found.unit) ? directionShown(found) : undefined;
+  const said = found && moved && directionSaid(statement, found);
+  if (said && said !== moved) {
+    return {
+      kind: 'contradicted',
+      about: 'amount',
+      reason: `in the source, this money goes ${moved}, not ${said}`,
+      unit: found.unit,
+    };
+  }
+  // A bill that asks for payment, or its entry in a ledger, does not show that it was paid.
+  if (moved || !SAYS_PAID.test(statement.text) || showsPayment(scope, found)) return undefined;
+  return { kind: 'doubtful', about: 'wording', reason: 'the source does not show a payment' };
+}
+
+function showsPayment({ row, units, layout }: Scope, found: Figure | undefined): boolean {
+  if (!row) return units.some((unit) => TEXT_SHOWS_PAYMENT.test(unit.text));
+  const hasStatus = /\b(?:unpaid|open|overdue|outstanding|pending)\b/i.test(row.text);
+  const around = `${found?.column?.text ?? ''} ${layout.path.replaceAll('_', ' ')}`;
+  return (
+    !hasStatus &&
+    (ROW_SHOWS_PAYMENT.test(`${row.text} ${around}`) ||
+      /\b(?:balance|paid|payment)\b/i.test(row.table?.header?.text ?? ''))
+  );
+}
+
+/** Only a bank's rows tell: in a ledger, a debit can be either. */
+function directionShown({ unit, token, column, role }: Figure): Direction | undefined {
+  const header = unit.table?.header?.text ?? '';
+  if (role === 'balance' || token.kind !== 'amount' || /account|journal|entry/i.test(header)) return undefined;
+  if (!/balance|saldo|solde|(?:paid|money) out|withdrawal/i.test(header)) return undefined;
+  const [isOut, isIn] = [OUT_COLUMN.test(column?.text ?? ''), IN_COLUMN.test(column?.text ?? '')];
+  if (isOut !== isIn) return isOut ? 'out' : 'in';
+  if (token.negative) return 'out';
+  const isSigned = unit.table?.rows.some((row) =>
+    row.tokens.some((other) => other.kind === 'amount' && other.negative && other.clause === token.clause),
+  );
+  return column && isSigned ? 'in' : undefined;
+}
+
+function directionSaid({ text, names }: Statement, { label }: Figure): Direction | undefined {
+  const party = names.find((name) => name.some(({ key }) => label.has(key)));
+  const [before, after] = party ? [text.slice(0, party[0]?.start), text.slice(party.at(-1)?.end)] : ['', ''];
+  if (/\b(?:to|paid)(?: the)? $/.test(before) || /^\S* (?:\p{Lu}\S* )?(?:was paid|received)\b/u.test(after))
+    return 'out';
+  if (/^\S* (?:\p{Lu}\S* )?(?:paid|deposited|remitted)\b/u.test(after)) return 'in';
+  if (/\b(?:withdr[ae]w\w*|debit(?:ed)?|paid out|went out)\b/i.test(text)) return 'out';
+  return /\b(?:deposit(?:ed)?|receipt|received|credited|paid in|came in)\b/i.test(text) ? 'in' : undefined;
+}
