@@ -16,7 +16,7 @@ export type PageAction =
   /** Lists what `/undo` with these arguments would do, to be confirmed. */
   | { type: 'undo'; args: string }
   | { type: 'download'; name: string; text: string }
-  | { type: 'show'; view: 'threads' | 'usage' };
+  | { type: 'show'; view: 'threads' };
 
 export interface Outcome extends Ending {
   /** Its own events already show this, so `text` is not added to the thread. */

@@ -2,6 +2,7 @@ import type { PageAction } from '../../lib/commands.ts';
 import type { Params } from '../../lib/protocol.ts';
 import { openDialog } from './dialogs.ts';
 import { navigate, route } from './navigation.ts';
+import { focusComposer } from './panes.ts';
 import { currentFolder, newThreadOptions, startNewThread } from './session.ts';
 import { request } from './socket.ts';
 import { createStore } from './store.ts';
@@ -18,6 +19,8 @@ export const onSend = sent.subscribe;
 /** Sends a prompt or a slash command to the thread on screen, as if it had been typed. */
 export async function send(text: string, attachments?: Attachment[]): Promise<void> {
   sent.update((count) => count + 1);
+  // A card's button that kept the focus would send again on the next Enter.
+  if (document.activeElement?.closest('main [role=log]')) focusComposer();
   if (starting) await starting.catch(() => {});
   const from = route.get();
   const { thread } = from;
@@ -40,7 +43,7 @@ function perform(action: PageAction) {
     case 'open':
       return action.thread ? navigate({ thread: action.thread }) : startNewThread();
     case 'show':
-      return action.view === 'threads' ? openDialog({ type: 'search' }) : navigate({ ...route.get(), view: 'usage' });
+      return openDialog({ type: 'search' });
     case 'undo':
       return openDialog(action);
     case 'download': {

@@ -92,6 +92,13 @@ for (const [theme, width] of [
       inspect();
     });
 
+    it('a verification', () => {
+      start('verify');
+      cy.say('/verify The monthly rent is $4,500. The lease ends on 30 June 2027.');
+      cy.get('[data-verdict=not_found]');
+      inspect();
+    });
+
     it('a flock', () => {
       start('flock');
       cy.openGate('phase one');

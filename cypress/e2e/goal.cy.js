@@ -14,10 +14,7 @@ it('a goal fans out, fails an audit, outlives its page and is proved', () => {
 
   // The page is closed while all three helpers are at work, and the goal goes on without it.
   cy.location('href').then((address) => {
-    cy.window().then((page) => {
-      page.location.href = 'about:blank';
-    });
-    cy.get('[role=log]').should('not.exist');
+    cy.closePage();
     cy.openGate('helpers');
     cy.waitForRequest('special-cases the year 2024');
     cy.visit(address);

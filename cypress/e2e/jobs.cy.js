@@ -58,10 +58,11 @@ describe('by keyboard alone', () => {
   it('writes a sourced memo', () => {
     cy.startApp('jobs#memo');
     chooseMode('auto review');
+    press('/persona quill{enter}');
+    cy.contains('persona: quill');
     press('Write a memo on the lease, citing the files{enter}');
     conversation().should('contain', 'I wrote memo.md');
     idle();
-    press('/verify --file memo.md{enter}');
     conversation().should('contain', '2 verified').and('contain', '1 not found');
 
     reach('quote.md');
@@ -71,9 +72,7 @@ describe('by keyboard alone', () => {
     reach('mend');
     press('{enter}');
     conversation().should('contain', 'It now agrees');
-    idle();
-    press('{alt}j');
-    press('/verify --file memo.md{enter}');
     conversation().should('contain', '3 verified');
+    ready();
   });
 });

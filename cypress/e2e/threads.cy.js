@@ -108,8 +108,7 @@ describe('threads and folders', () => {
     conversation().should('contain', 'You said: /etc/hosts looks wrong');
     idle();
     cy.say('/cost');
-    cy.contains('h2', 'Usage');
-    press('{esc}');
+    cy.contains('[data-notice]', 'This thread:');
     cy.say('/new');
     cy.contains('h1', 'New thread');
     cy.say('/threads');

@@ -7,9 +7,17 @@ const SHOWN_TERMINAL = '[data-terminal=shown]';
  * (tests/support/app). A reply that awaits `gate('name')` is held until `cy.openGate('name')`. `options` adds to them.
  */
 Cypress.Commands.add('startApp', (scenario, options) => {
+  cy.closePage();
   cy.task('startApp', { scenario, options })
     .as('app')
     .then((app) => cy.visit(app.url).then(() => app));
+});
+
+Cypress.Commands.add('closePage', () => {
+  cy.window({ log: false }).then((page) => {
+    if (page.location.href !== 'about:blank') page.location.href = 'about:blank';
+  });
+  cy.get('main').should('not.exist');
 });
 
 Cypress.Commands.add('openGate', (name) => cy.task('openGate', name));

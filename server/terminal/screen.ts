@@ -2,13 +2,10 @@ import { SerializeAddon } from '@xterm/addon-serialize';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import { SCROLLBACK_LINES, type Size } from '../../lib/terminal.ts';
+import { Backlog } from './backlog.ts';
 
-const NEWLINE = 0x0a;
-/** ESC, BEL, SO and SI: the bytes that can change how later output is drawn. */
-const STATEFUL = [0x1b, 0x07, 0x0e, 0x0f];
 /** Modes that the serialiser leaves out: cursor visibility and SGR mouse reports. */
 const UNSERIALISED_MODES = [25, 1006];
-const TRIM_AT_BYTES = 4 * 1024 * 1024;
 const BUSY_BYTES = 512 * 1024;
 
 interface ScreenListener {
@@ -25,10 +22,7 @@ export class Screen {
   readonly #modes = new Map<number, 'h' | 'l'>();
   #scrollRegion = '';
   #unparsedBytes = 0;
-  /** Plain text is parsed only when it is needed, by when most of a flood has scrolled out of reach. */
-  #plain: Buffer[] = [];
-  #plainBytes = 0;
-  #mayBeInSequence = false;
+  readonly #backlog = new Backlog();
 
   constructor(size: Size, listener: ScreenListener) {
     this.#listener = listener;
@@ -45,16 +39,7 @@ export class Screen {
   }
 
   write(chunk: Buffer): void {
-    const stateful = STATEFUL.some((byte) => chunk.includes(byte));
-    if (stateful || this.#mayBeInSequence) {
-      this.#parsePlain();
-      this.#parse(chunk);
-    } else {
-      this.#plain.push(chunk);
-      this.#plainBytes += chunk.length;
-      if (this.#plainBytes > TRIM_AT_BYTES || this.#plain.length > SCROLLBACK_LINES) this.#trimPlain();
-    }
-    this.#mayBeInSequence = stateful;
+    for (const due of this.#backlog.add(chunk, this.#term.rows)) this.#parse(due);
   }
 
   resize({ cols, rows }: Size): void {
@@ -89,7 +74,7 @@ export class Screen {
   }
 
   #whenParsed<Value>(read: () => Value): Promise<Value> {
-    this.#parsePlain();
+    for (const due of this.#backlog.take(this.#term.rows)) this.#parse(due);
     return new Promise((resolve) => this.#term.write('', () => resolve(read())));
   }
 
@@ -99,36 +84,6 @@ export class Screen {
       this.#unparsedBytes -= chunk.length;
       this.#listener.progressed();
     });
-  }
-
-  #parsePlain() {
-    for (const chunk of this.#takeVisiblePlain()) this.#parse(chunk);
-  }
-
-  #trimPlain() {
-    const kept = this.#takeVisiblePlain();
-    const bytes = kept.reduce((sum, chunk) => sum + chunk.length, 0);
-    // Output with few line breaks, such as a progress bar, does not scroll away.
-    if (bytes > TRIM_AT_BYTES / 2 || kept.length > SCROLLBACK_LINES / 2) {
-      for (const chunk of kept) this.#parse(chunk);
-    } else {
-      this.#plain = kept;
-      this.#plainBytes = bytes;
-    }
-  }
-
-  /** The waiting plain text, less the chunks that the later ones would push out of the scrollback. */
-  #takeVisiblePlain(): Buffer[] {
-    const chunks = this.#plain;
-    this.#plain = [];
-    this.#plainBytes = 0;
-    // The cursor may have a screen of rows to go before anything scrolls.
-    let linesToGo = SCROLLBACK_LINES + 2 * this.#term.rows;
-    const first = chunks.findLastIndex((chunk) => {
-      for (let at = chunk.indexOf(NEWLINE); at >= 0 && linesToGo > 0; at = chunk.indexOf(NEWLINE, at + 1)) linesToGo--;
-      return linesToGo === 0;
-    });
-    return chunks.slice(Math.max(first, 0));
   }
 
   /** Each handler returns `false`, so that xterm goes on to act on the sequence. */

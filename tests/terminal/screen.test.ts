@@ -15,7 +15,9 @@ async function drawn(...texts: string[]) {
 }
 
 test('skipping text that has scrolled away gives the same screen as parsing all of it', async () => {
-  const pieces = [lines(3), lines(2700), lines(6000), '\x1b[32m', '\x1b[0m', '\x1b[H', '\x1b[2J', 'x'.repeat(90), '\r'];
+  const coloured = lines(6000).replaceAll('é', '\x1b[1;34mé\x1b[m\x1b[K\x1b[4m');
+  const unreset = lines(6000).replaceAll('é', '\x1b[35mé');
+  const pieces = [coloured, unreset, '\x1b[7m', lines(3), lines(2700), lines(6000), '\x1b[32m', '\x1b[0m', '\x1b[H', '\x1b[2J', 'x'.repeat(90), '\r'];
   const output = fc.array(fc.constantFrom(...pieces), { minLength: 3, maxLength: 7 });
   const property = fc.asyncProperty(output, fc.integer({ min: 500, max: 30_000 }), async (texts, chunkBytes) => {
     const screen = newScreen();
@@ -24,6 +26,17 @@ test('skipping text that has scrolled away gives the same screen as parsing all 
     expect(await screen.snapshot()).toBe((await drawn(...texts)).serialize());
   });
   await fc.assert(property, { seed: 7, numRuns: 25 });
+});
+
+test('a query is answered unasked, however it is cut, amid coloured text', async () => {
+  const output = Buffer.from('\x1b[32mab\x1b[6n');
+  for (let cut = 1; cut < output.length; cut++) {
+    const answer = await new Promise((resolve) => {
+      const screen = new Screen(SIZE, { answer: resolve, progressed() {} });
+      for (const part of [output.subarray(0, cut), output.subarray(cut)]) screen.write(part);
+    });
+    expect(answer).toBe('\x1b[1;3R');
+  }
 });
 
 test("a snapshot keeps a full-screen program's scroll region, cursor and mouse mode", async () => {
