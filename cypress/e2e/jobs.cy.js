@@ -59,20 +59,22 @@ describe('by keyboard alone', () => {
     cy.startApp('jobs#memo');
     chooseMode('auto review');
     press('/persona quill{enter}');
-    cy.contains('persona: quill');
-    press('Write a memo on the lease, citing the files{enter}');
-    conversation().should('contain', 'I wrote memo.md');
-    idle();
-    conversation().should('contain', '2 verified').and('contain', '1 not found');
+    conversation().should('contain', 'Persona: quill');
+    press('Write a memo on the lease{enter}');
 
-    reach('quote.md');
+    // Its first draft has two digits swapped, and is sent back unasked.
+    cy.contains('[data-verdict=not_found]', '$3,590').should('contain', '$3,950');
+    cy.get('section[aria-label=Verification]').last().should('contain', '3 verified').and('contain', 'memo.md');
+    idle();
+    cy.get('@app').then(({ folder }) => cy.readFile(`${folder}/memo.md`).should('contain', '$3,950'));
+
+    reach('quote.md, line 3');
     press('{enter}');
     dialog().find('mark').should('contain', '$3,950');
     press('{esc}');
-    reach('mend');
+    press('/undo{enter}');
+    cy.focused().should('have.text', 'Undo');
     press('{enter}');
-    conversation().should('contain', 'It now agrees');
-    conversation().should('contain', '3 verified');
-    ready();
+    cy.get('@app').then(({ folder }) => cy.readFile(`${folder}/memo.md`).should('not.exist'));
   });
 });

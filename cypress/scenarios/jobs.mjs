@@ -98,6 +98,6 @@ export const memo = () => ({
     call('write', { path: 'memo.md', content: MEMO }),
     'I wrote memo.md, with a source for each claim.',
     call('edit', { path: 'memo.md', old_string: '$3,590', new_string: '$3,950' }),
-    'I had swapped two digits. It now agrees with quote.md:3.',
+    'Harbour Estates quoted $3,950 a month for Unit 7 (quote.md).',
   ),
 });
