@@ -29,7 +29,12 @@ export function StatusLine() {
         <span className={agents === 'auto' ? '@max-xl:hidden' : ''}> · agents: {shortModel(agents)}</span>
       </Button>
       <EffortBar />
-      {persona && <span className="text-rare"><span className="sr-only">Persona: </span>{persona}</span>}
+      {persona && (
+        <span className="text-rare">
+          <span className="sr-only">Persona: </span>
+          {persona}
+        </span>
+      )}
       <Spent />
     </div>
   );

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { messageOf } from '../../lib/errors.ts';
-import { closeDialog } from '../client/dialogs.ts';
+import { closingFirst } from '../client/dialogs.ts';
 import { focusComposer } from '../client/panes.ts';
 import { currentFolder, greet, server, startNewThread, tilde } from '../client/session.ts';
 import { request } from '../client/socket.ts';
@@ -21,10 +21,9 @@ export function FolderPicker() {
   async function open(path: string) {
     try {
       const opened = await request('folder.open', { path });
-      closeDialog();
+      closingFirst(focusComposer)();
       startNewThread(opened.path);
       await greet();
-      focusComposer();
     } catch (error) {
       setFailure({ query, message: messageOf(error) });
     }

@@ -92,7 +92,9 @@ describe('threads and folders', () => {
     cy.get('@app').then(({ folder }) => press(`${folder}/src{enter}`));
     sidebar().should('contain', 'Other folders').find('[data-status=waiting]').should('contain', 'Write a file');
     ready();
-    press('{alt}l{downArrow}{downArrow}{downArrow}{enter}');
+    press('{alt}l{downArrow}{downArrow}{downArrow}');
+    cy.focused().should('contain', 'Write a file');
+    press('{enter}');
     approval().should('contain', 'a.js');
     sidebar().should('contain', 'Folder: project');
   });
