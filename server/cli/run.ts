@@ -17,12 +17,12 @@ import { parseRunArgs, type RunArgs } from './run-args.ts';
 export async function run(argv: string[]): Promise<number> {
   const args = await parseRunArgs(argv);
   const folder = realFolder('.');
-  const core = openCore(rookeryHome(), 'rookery run');
   const printer = args.json ? undefined : new (await import('./printer.ts')).Printer();
   const usage = { main: NO_USAGE, helpers: NO_USAGE };
+  let opened: Core | undefined;
   let thread: string | undefined;
 
-  const follow = (id: string) => {
+  const follow = (core: Core, id: string) => {
     thread = id;
     core.log.catchUp();
     core.log.listen({
@@ -37,23 +37,25 @@ export async function run(argv: string[]): Promise<number> {
       live: (update, _, agent) => printer?.live(update, agent),
     });
   };
-  interruptOnSignals(core);
 
   let outcome: Outcome;
   try {
+    const core = openCore(rookeryHome(), 'rookery run');
+    opened = core;
+    interruptOnSignals(core);
+    const onThread = (id: string) => follow(core, id);
     const chosen = await chooseThread(core, folder, args);
-    if (chosen) follow(chosen);
+    if (chosen) onThread(chosen);
     const { text, flags } = args;
-    outcome = await (await submit(core, { folder, thread: chosen, text, flags, headless: true, onThread: follow }))
-      .done;
+    outcome = await (await submit(core, { folder, thread: chosen, text, flags, headless: true, onThread })).done;
   } catch (error) {
     if (error instanceof UsageError) throw error;
     outcome = endingOf(error);
   }
 
   const { status, text, result } = outcome;
-  const goal = goalJson(thread === undefined ? null : findThread(core.db, thread)?.goal);
-  await core.close();
+  const goal = goalJson(opened && thread !== undefined ? findThread(opened.db, thread)?.goal : null);
+  await opened?.close();
   const totals = { main: usageJson(usage.main), helpers: usageJson(usage.helpers) };
   if (printer) printer.end(outcome, addUsage(usage.main, usage.helpers));
   else

@@ -22,6 +22,16 @@ export function driveThread<T extends Ending>(origin: Origin, work: (drive: Driv
   });
 }
 
+/** For a message that was queued behind a holder that reads no more of the queue: an undo, or a turn at its very end. */
+export async function answerIfLeft(origin: Origin, statusWhenQueued: Thread['status']) {
+  const { core, thread } = origin;
+  await core.lanes.released(thread, MAIN);
+  const { status, queue } = core.log.thread(thread);
+  const wasStopped = status !== 'complete' && status !== statusWhenQueued;
+  if (wasStopped || queue.length === 0 || core.lanes.holderOf(thread, MAIN)) return;
+  await driveThread(origin, (drive) => plainTurn(drive, []));
+}
+
 /** One turn of the main agent, after anything queued earlier and then `opening`. */
 export function plainTurn(drive: Drive, opening: EventBody[], late?: LateAnswer): Promise<Ending> {
   const { log, settings } = drive.core;

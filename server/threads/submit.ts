@@ -8,7 +8,7 @@ import type { Thread } from '../../lib/thread.ts';
 import type { Command, CommandContext } from '../commands/command.ts';
 import type { Core } from '../core.ts';
 import { newId } from '../ids.ts';
-import { driveThread, plainTurn } from './converse.ts';
+import { answerIfLeft, driveThread, plainTurn } from './converse.ts';
 import { assertIdle, createThread, defaultOptions, threadIn } from './manage.ts';
 import type { Origin } from './run.ts';
 import { endingOf } from './turn.ts';
@@ -88,7 +88,8 @@ async function prompt(origin: Origin, { text, media }: Input) {
   const goals = answersGoal && (await import('../goals/command.ts'));
 
   if (!headless && core.lanes.holderOf(thread, MAIN)) {
-    core.log.append(thread, MAIN, { type: 'queued', id: newId(), ...message });
+    const { status } = core.log.append(thread, MAIN, { type: 'queued', id: newId(), ...message });
+    answerIfLeft(origin, status).catch((error) => reportFailure(origin, error));
     return { done: Promise.resolve<Outcome>({ status: 'complete', text: 'Queued.' }) };
   }
   const said = { type: 'user' as const, ...message };

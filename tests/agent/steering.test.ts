@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openLock } from '../../db/checkpoints.ts';
+import { storeDirectory } from '../../server/safety/checkpoints/store.ts';
 import { byRole, call, gate, inOrder } from '../support/scripted-model.ts';
 import { servedApp } from '../support/served-app.ts';
 
@@ -35,6 +37,23 @@ test('a message typed during a turn arrives at the next step, even after the las
 
   expect(await tab.event('turn.ended')).toMatchObject({ turn: 1, text: 'Also that.' });
   expect(model.requests[2].said).toBe('One more thing');
+});
+
+test('a message typed during an undo is answered after it', async () => {
+  const { app, tab, model } = await open(inOrder(append, 'Appended.', 'Answered.'));
+  const thread = await tab.send('Start', { options: { mode: 'take-the-wheel' } });
+  await tab.event('turn.ended');
+  const lock = openLock(join(storeDirectory(app), 'lock'));
+  expect(lock.tryTake()).toBe(true);
+  const undoing = tab.send('/undo --yes', { thread });
+  await tab.event('command');
+  await tab.send('Try another way', { thread });
+  await tab.event('queued');
+  lock.close();
+  await undoing;
+
+  expect(await tab.event('turn.ended', ({ turn }) => turn === 2)).toMatchObject({ text: 'Answered.' });
+  expect(model.requests[2].said).toMatch(/has undone.*Try another way/s);
 });
 
 test('a note that lands during a request comes after its reply, live and after a restart', async () => {

@@ -174,3 +174,9 @@ test('a thread that only delegates is listed as its delegate stands', async () =
   await done;
   expect(await listed()).toMatchObject([{ status: 'complete' }]);
 });
+
+test('a home that cannot be opened still gives a result', async () => {
+  const { code, result } = await project({ env: { ROOKERY_HOME: '/dev/null/home' } }).run('Hello');
+  expect(code).toBe(1);
+  expect(result).toMatchObject({ thread: null, status: 'error', text: expect.stringContaining('/dev/null/home') });
+});
