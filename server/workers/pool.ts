@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { UserError } from '../../lib/errors.ts';
-import { distFile } from '../paths.ts';
+import { distFile, rookeryHome } from '../paths.ts';
 import { OUT_OF_MEMORY_SIGNAL, type Reply } from './protocol.ts';
 
 const IDLE_MS = 30_000;
@@ -75,7 +75,7 @@ export class WorkerPool<Job, Result, Progress = never> {
     const { file, megabytes, env } = this.#options;
     const child = fork(distFile(file), [String(megabytes)], {
       execArgv: [`--max-old-space-size=${megabytes * 2}`],
-      env: env ?? { PATH: process.env.PATH, TZ: process.env.TZ },
+      env: env ?? { PATH: process.env.PATH, TZ: process.env.TZ, ROOKERY_HOME: rookeryHome() },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
