@@ -155,6 +155,10 @@ function inferColumn(
     const row = sample.rows.find(({ cells }) => cells[index]?.trim() === value);
     return JSON.stringify(value.slice(0, 60)) + (row?.line ? ` (line ${row.line})` : '');
   };
+  const formula = !sample.delimiter && values.find((value) => /^=[A-Z(]/.test(value));
+  if (formula) {
+    return { ...text, note: `is text, because ${cite(formula)} was never computed; open the workbook and save it` };
+  }
   const probe = values.slice(0, PROBED);
   const isMostly = (fits: (value: string) => boolean) => probe.filter(fits).length >= probe.length * MOSTLY;
 

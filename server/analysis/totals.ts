@@ -17,6 +17,7 @@ const LAST_ROWS = 5;
 const NESTED_GROUPS = 50;
 
 const says = ({ cells }: Row, words: RegExp) => cells.some((cell) => cell.length < 60 && words.test(cell));
+const isFormula = (row: Row) => says(row, /^=(SUM|SUBTOTAL)\(/i);
 const numberAt = ({ cells }: Row, column: number) => roughValue(cells[column]?.trim() ?? '');
 const labelsOf = (row: Row) => row.cells.filter((cell, column) => cell.trim() && numberAt(row, column) === undefined);
 
@@ -49,7 +50,7 @@ export function totalsAmong(rows: Row[]): Totals {
     const isSummary = isAfterGrandTotal && rows.slice(index).every((later) => entries.haveMoreThan(later));
     const isTotal = isLabelled
       ? isLabelledTotal(row, span, entries)
-      : (isSparse && span > 1) || (isBare && span === 1 && totals.size > 0) || isSummary;
+      : (isSparse && (span > 1 || isFormula(row))) || (isBare && span === 1 && totals.size > 0) || isSummary;
     if (isTotal) {
       totals.add(row);
       isAfterGrandTotal ||= isNearEnd && span === entries.rows.length;
@@ -70,7 +71,7 @@ export function totalsAmong(rows: Row[]): Totals {
 }
 
 function isLabelledTotal(row: Row, span: number, entries: Entries): boolean {
-  if (span > 1 || row.cells.some((cell) => /^=(SUM|SUBTOTAL)\(/i.test(cell))) return true;
+  if (span > 1 || isFormula(row)) return true;
   const [label = '', ...others] = labelsOf(row);
   if (others.length > 0) return false;
   // Equal neighbours are common, so the total of a single row must name it, as `Total for Acme` does.

@@ -54,3 +54,7 @@ export function joinCells(cells: string[]): string {
 
 export const splitCells = (line: string): string[] =>
   line.split(CELL_SEPARATOR).map((cell) => cell.replaceAll('\\|', '|'));
+
+/** A footnote's mark must not become a digit of the figure before it. */
+export const withSuperscript = (text: string, raised: string): string =>
+  text + (/\d[.,]?$/.test(text) && /^\d/.test(raised) ? '^' : '') + raised;

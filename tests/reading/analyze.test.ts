@@ -108,6 +108,33 @@ test('what a spreadsheet’s subtraction leaves is not money', async () => {
   expect(await rowsOf(analyze("SELECT sum(amount), max(tiny) FROM 'a.xlsx'"))).toEqual(['0.3 | 0.00000000015']);
 });
 
+test('a workbook’s hidden sheet, currency formats and uncomputed formulas give no false sum', async () => {
+  const money = (value, format) => ['x', { value, format }];
+  const HEADER = ['who', 'amount'];
+  const { analyze } = toolsIn({
+    'hidden.xlsx': xlsx(
+      { Lists: [HEADER, ['x', 1]], GL: [HEADER, ['a', 2], ['b', 3], ['', { formula: 'SUM(B2:B3)' }]] },
+      { hidden: ['Lists'] },
+    ),
+    'two.xlsx': xlsx({
+      Mixed: [HEADER, money(1, '[$$-409]#,##0.00'), money(2, '#,##0.00 [$€-407]')],
+      Euro: [HEADER, money(1.125, '#,##0.00 [$€-407]'), money(-2.375, '"€"0.00')],
+    }),
+    'new.xlsx': xlsx({ S: [HEADER, ['a', { formula: 'C2*D2', value: 0 }]] }, { uncomputed: true }),
+  });
+  const sumOf = (name) => analyze(`SELECT sum(amount) FROM '${name}'`);
+  expect([await rowsOf(sumOf('hidden.xlsx')), await rowsOf(sumOf('two.xlsx#Euro'))]).toEqual([['5'], ['-1.2500']]);
+  await expect(sumOf('two.xlsx')).rejects.toThrow(/mixes currencies/);
+  await expect(sumOf('new.xlsx')).rejects.toThrow(/"=C2\*D2" \(line 2\) was never computed/);
+});
+
+test('a workbook’s text is cached in Rookery’s home, although a worker asks for it', async () => {
+  const model = await scriptedModel(({ step }) => (step ? 'Done.' : call('analyze', { sql: "FROM 'a.xlsx'" })));
+  const { run, home } = project({ model, files: { 'a.xlsx': xlsx({ S: [['n'], [1]] }) } });
+  await run('go');
+  expect(readdirSync(join(home, 'cache/documents'))).toHaveLength(2);
+});
+
 test('stacked files say where a column is missing or in another currency, and an empty one adds nothing', async () => {
   const { analyze } = toolsIn({
     '1.csv': 'day,amount\n2026-01-20,$1.50',

@@ -105,6 +105,22 @@ describe('PDF', () => {
     expect((await toolsIn({ 'a.pdf': pdf([page]) }).read('a.pdf')).text).toContain('Refund |  | 5.00 | 9.00');
   });
 
+  test('keeps the columns on a page that does not repeat the header', async () => {
+    const row = (y, cells) => cells.flatMap((text, column) => (text ? [[50 + column * 100, y, text]] : []));
+    const header = row(700, ['Date', 'Debit', 'Credit', 'Balance']);
+    const next = [...row(760, ['Bank', '', '', 'Page 2']), ...row(700, ['2 Mar', '', '75.00', '80.00'])];
+    const { text } = await toolsIn({ 'a.pdf': pdf([header, next]) }).read('a.pdf');
+    expect(text).toContain('2 Mar |  | 75.00 | 80.00');
+  });
+
+  test('does not make a footnote’s mark a digit', async () => {
+    const page = [
+      [50, 700, 'Fee 100'],
+      [86.7, 704, '1'],
+    ];
+    expect((await toolsIn({ 'a.pdf': pdf([page]) }).read('a.pdf')).text).toContain('Fee 100^1');
+  });
+
   test('does not interleave columns of prose', async () => {
     const column = (x, side) => [0, 1, 2, 3].map((n) => [x, 700 - n * 12, `the ${side} column has line ${n}`]);
     const { read } = toolsIn({ 'a.pdf': pdf([[...column(50, 'left'), ...column(320, 'right')]]) });
@@ -193,6 +209,20 @@ test.each([
 ])('%s fails with its cause', async (name, content, cause) => {
   const result = await toolsIn({ [name]: content() }).read(name);
   expect(result).toMatchObject({ isError: true, reads: [{ failure: expect.stringMatching(cause) }] });
+});
+
+test('DOCX marks struck text and a footnote’s digit, and leaves out hidden text', async () => {
+  const run = (text, format = '') => `<w:r><w:rPr>${format}</w:rPr><w:t>${text}</w:t></w:r>`;
+  const runs = [
+    run('Fee ', '<w:strike w:val="0"/>'),
+    run('5', '<w:strike/>'),
+    run('00', '<w:strike/>'),
+    run(' 450'),
+    run('1', '<w:vertAlign w:val="superscript"/>'),
+    run(' unseen', '<w:vanish/>'),
+  ];
+  const { read } = toolsIn({ 'a.docx': docx(`<w:p>${runs.join('')}</w:p>`) });
+  expect((await read('a.docx')).text).toBe('1\tFee ~~500~~ 450^1');
 });
 
 test('a document over the size limit is refused unopened', async () => {

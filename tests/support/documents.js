@@ -52,7 +52,7 @@ const zip = (parts) =>
   Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]))));
 
 /** `sheets` maps names to rows. A cell is text, a number, or `{ value, format, formula }`; rows and cells may be missing. */
-export function xlsx(sheets, { epoch1904 = false } = {}) {
+export function xlsx(sheets, { epoch1904 = false, hidden = [], uncomputed = false } = {}) {
   const formats = ['General'];
   const cell = (given, column, row) => {
     const { value, format = 'General', formula } = typeof given === 'object' ? given : { value: given };
@@ -67,7 +67,10 @@ export function xlsx(sheets, { epoch1904 = false } = {}) {
     `xl/sheet${index}.xml`,
     `<worksheet><sheetData>${rows.map(rowXml).join('')}</sheetData></worksheet>`,
   ]);
-  const names = Object.keys(sheets).map((name, index) => `<sheet name="${escapeXml(name)}" r:id="r${index}"/>`);
+  const names = Object.keys(sheets).map(
+    (name, index) =>
+      `<sheet name="${escapeXml(name)}" state="${hidden.includes(name) ? 'hidden' : 'visible'}" r:id="r${index}"/>`,
+  );
   const codes = formats.map((code, index) => `<numFmt numFmtId="${164 + index}" formatCode="${escapeXml(code)}"/>`);
   const styles = formats.map((_, index) => `<xf numFmtId="${164 + index}"/>`);
   return zip({
@@ -76,7 +79,7 @@ export function xlsx(sheets, { epoch1904 = false } = {}) {
       ...parts.map(([part]) => ['worksheet', `/${part}`]),
       ['styles', 'styles.xml'],
     ]),
-    'xl/workbook.xml': `<workbook xmlns:r="${RELATION}"><workbookPr date1904="${epoch1904}"/><sheets>${names.join('')}</sheets></workbook>`,
+    'xl/workbook.xml': `<workbook xmlns:r="${RELATION}"><workbookPr date1904="${epoch1904}"/><sheets>${names.join('')}</sheets><calcPr fullCalcOnLoad="${uncomputed}"/></workbook>`,
     'xl/styles.xml': `<styleSheet><numFmts>${codes.join('')}</numFmts><cellXfs>${styles.join('')}</cellXfs></styleSheet>`,
     ...Object.fromEntries(parts),
   });

@@ -1,12 +1,15 @@
-import { type Extracted, joinCells } from '../places.ts';
+import { type Extracted, joinCells, withSuperscript } from '../places.ts';
 import { Unreadable } from '../unreadable.ts';
 import { ListNumbers } from './docx-lists.ts';
 import { OfficePackage } from './office.ts';
 
 /** Deleted and moved-away text, earlier formatting, and the second copy of each text box. */
-const SKIPPED = new Set(['del', 'moveFrom', 'pPrChange', 'tcPrChange', 'tabs', 'Fallback']);
+const SKIPPED = new Set(['del', 'moveFrom', 'pPrChange', 'rPrChange', 'tcPrChange', 'tabs', 'Fallback']);
 const CHARACTERS: Record<string, string> = { tab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' };
 const SIDE_PARTS = ['footnotes', 'endnotes', 'header', 'footer', 'comments'];
+
+const PLAIN = { hidden: false, struck: false, raised: false };
+const isOn = (value: string | undefined) => !/^(0|false|off)$/.test(value ?? '');
 
 interface Paragraph {
   text: string;
@@ -44,6 +47,7 @@ function readPart(office: OfficePackage, part: string, numbers: ListNumbers): st
   let skipping = 0;
   let inText = false;
   let note = '';
+  let run = PLAIN;
 
   const emit = (text: string) => {
     const cells = rows.at(-1);
@@ -62,6 +66,10 @@ function readPart(office: OfficePackage, part: string, numbers: ListNumbers): st
       const paragraph = paragraphs.at(-1);
       inText = tag === 't';
       if (tag === 'p') paragraphs.push({ text: '' });
+      else if (tag === 'r') run = PLAIN;
+      else if (tag === 'vanish') run = { ...run, hidden: isOn(attribute('val')) };
+      else if (tag === 'strike' || tag === 'dstrike') run = { ...run, struck: run.struck || isOn(attribute('val')) };
+      else if (tag === 'vertAlign') run = { ...run, raised: attribute('val') === 'superscript' };
       else if (tag === 'tr') rows.push([]);
       else if (tag === 'tc') {
         rows.at(-1)?.push('');
@@ -76,7 +84,11 @@ function readPart(office: OfficePackage, part: string, numbers: ListNumbers): st
       else append(CHARACTERS[tag] ?? '');
     },
     text(text) {
-      if (inText && skipping === 0) append(text);
+      const paragraph = paragraphs.at(-1);
+      if (!inText || skipping > 0 || run.hidden || !paragraph) return;
+      if (run.raised) paragraph.text = withSuperscript(paragraph.text, text);
+      else if (!run.struck) paragraph.text += text;
+      else paragraph.text = `${paragraph.text}~~${text}~~`.replace('~~~~', '');
     },
     close(tag) {
       inText = false;

@@ -1,4 +1,4 @@
-import { CELL_SEPARATOR } from '../places.ts';
+import { CELL_SEPARATOR, withSuperscript } from '../places.ts';
 
 /** Text at a place on the page. `y` is its baseline and grows downwards; distances below are in font sizes. */
 export interface Piece {
@@ -10,9 +10,15 @@ export interface Piece {
   direction: number;
 }
 
+/** The widest row so far. A table can go on to the next page without its header. */
+export interface OpenTable {
+  columns: Piece[];
+}
+
 const SAME_LINE = 0.5;
 const WORD_GAP = 0.12;
 const CELL_GAP = 1.2;
+const RAISED = 0.2;
 const PROSE_LINES = 4;
 const PROSE_WORDS = 4.5;
 
@@ -20,28 +26,35 @@ const PROSE_WORDS = 4.5;
  * A page's lines. A table row is one line however the file orders its cells, because lines are gathered by their
  * height on the page. That would interleave columns of prose, so a page that has them keeps the file's own order.
  */
-export function layOut(pieces: Piece[]): string[] {
+export function layOut(pieces: Piece[], table: OpenTable): string[] {
   const directions = [...new Set(pieces.map((piece) => piece.direction))];
   return directions
     .map((direction) => runsOf(pieces.filter((piece) => piece.direction === direction)))
     .sort((a, b) => b.length - a.length)
-    .flatMap((runs) => withEmptyCells(hasProseColumns(runs) ? inFileOrder(runs) : byHeight(runs)))
+    .flatMap((runs) => withEmptyCells(hasProseColumns(runs) ? inFileOrder(runs) : byHeight(runs), table))
     .map((cells) => cells.join(CELL_SEPARATOR));
 }
 
 /** Under a row with more cells, each cell keeps its column: on a statement, only that tells a debit from a credit. */
-function withEmptyCells(lines: Piece[][]): string[][] {
+function withEmptyCells(lines: Piece[][], table: OpenTable): string[][] {
   let columns: Piece[] = [];
   return lines.map((line) => {
     const texts = line.map((run) => run.text.trim());
     if (line.length < 2) return texts;
-    const places = line.map((run) => columnOf(run, columns));
-    if (line.length >= columns.length || places.some((place, index) => place <= (places[index - 1] ?? -1))) {
+    const places = placesUnder(columns, line) ?? (line.length > 2 ? placesUnder(table.columns, line) : undefined);
+    if (!places) {
       columns = line;
+      if (line.length >= table.columns.length) table.columns = line;
       return texts;
     }
     return Array.from({ length: (places.at(-1) ?? 0) + 1 }, (_, column) => texts[places.indexOf(column)] ?? '');
   });
+}
+
+function placesUnder(columns: Piece[], line: Piece[]): number[] | undefined {
+  if (line.length >= columns.length) return undefined;
+  const places = line.map((run) => columnOf(run, columns));
+  return places.every((place, index) => place > (places[index - 1] ?? -1)) ? places : undefined;
 }
 
 /** The one column that a run stands under, or -1. */
@@ -60,7 +73,9 @@ function runsOf(pieces: Piece[]): Piece[] {
     const run = runs.at(-1);
     const gap = run && onSameLine(run, piece) ? (piece.left - run.right) / piece.size : Number.NaN;
     if (run && gap > -SAME_LINE && gap < CELL_GAP) {
-      run.text = gap > WORD_GAP ? `${run.text.trimEnd()} ${piece.text.trimStart()}` : run.text + piece.text;
+      const isRaised = run.y - piece.y > RAISED * run.size;
+      const touching = isRaised ? withSuperscript(run.text, piece.text) : run.text + piece.text;
+      run.text = gap > WORD_GAP ? `${run.text.trimEnd()} ${piece.text.trimStart()}` : touching;
       run.right = piece.right;
       if (piece.size > run.size) Object.assign(run, { y: piece.y, size: piece.size });
     } else runs.push({ ...piece });

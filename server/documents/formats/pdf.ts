@@ -1,6 +1,6 @@
 import type { Extracted, Section } from '../places.ts';
 import { Unreadable } from '../unreadable.ts';
-import { layOut, type Piece } from './pdf-layout.ts';
+import { layOut, type OpenTable, type Piece } from './pdf-layout.ts';
 
 type Pdf = Awaited<ReturnType<typeof import('unpdf').getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf['getPage']>>;
@@ -16,9 +16,10 @@ export async function readPdf(bytes: Uint8Array): Promise<Extracted> {
   });
   try {
     const pages: string[][] = [];
+    const table: OpenTable = { columns: [] };
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      pages.push(layOut([...(await textOf(page)), ...(await formValuesOf(page))]));
+      pages.push(layOut([...(await textOf(page)), ...(await formValuesOf(page))], table));
       page.cleanup();
     }
     const sections: Section[] = [];

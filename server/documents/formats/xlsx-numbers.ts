@@ -1,5 +1,10 @@
-/** What a cell's format says about its meaning. Other formatting (currency, grouping, rounding) is dropped. */
-export type NumberStyle = { as: 'number' | 'date' | 'time' | 'duration' } | { as: 'padded'; digits: number };
+import { currencyIn } from '../../analysis/numbers.ts';
+
+/** What a cell's format says about its meaning. Other formatting (grouping, rounding) is dropped. */
+export type NumberStyle =
+  | { as: 'number' | 'date' | 'time' | 'duration' }
+  | { as: 'padded'; digits: number }
+  | { as: 'money'; currency: string };
 
 const DAY_SECONDS = 86_400;
 const DAYS_FROM_1900_TO_1970 = 25_569;
@@ -17,7 +22,11 @@ export function numberStyle(id: number, code: string | undefined): NumberStyle {
   if (/^00+$/.test(code)) return { as: 'padded', digits: code.length };
   if (/\[(h+|m+|s+)\]/i.test(code)) return { as: 'duration' };
   const letters = code.replace(/"[^"]*"|[\\_*].|\[[^\]]*\]|General/gi, '');
-  if (/[#?]|(?<!s\.0*)0/i.test(letters)) return { as: 'number' };
+  if (/[#?]|(?<!s\.0*)0/i.test(letters)) {
+    // `[$€-407]` is a euro sign and a locale, and `_€` only a space as wide as one.
+    const currency = currencyIn(code.replace(/\[\$|_./g, ''));
+    return currency ? { as: 'money', currency } : { as: 'number' };
+  }
   if (/[dy]|mmm/i.test(letters)) return { as: 'date' };
   return { as: /[hs]/i.test(letters) ? 'time' : 'number' };
 }
@@ -26,6 +35,8 @@ export function showNumber(stored: string, style: NumberStyle | undefined, epoch
   const value = Number(stored);
   if (!Number.isFinite(value)) return stored;
   if (style?.as === 'padded' && /^\d+$/.test(stored)) return stored.padStart(style.digits, '0');
+  // With exactly three decimals, `€1.125` would pass for thousands.
+  if (style?.as === 'money') return style.currency + plain(stored, value).replace(/\.\d{3}$/, '$&0');
   if (!style || style.as === 'number' || style.as === 'padded' || Math.abs(value) > LAST_DAY)
     return plain(stored, value);
   const seconds = Math.round(value * DAY_SECONDS);

@@ -9,7 +9,11 @@ interface Workbook {
   strings: string[];
   styles: NumberStyle[];
   epoch1904: boolean;
+  /** Written by a program that cannot compute, and so stores 0 for a formula. */
+  uncomputed: boolean;
 }
+
+const isTrue = (value: string | undefined) => value === '1' || value === 'true';
 
 export function readXlsx(bytes: Uint8Array): Extracted {
   const office = new OfficePackage(bytes);
@@ -20,19 +24,22 @@ export function readXlsx(bytes: Uint8Array): Extracted {
     strings: readStrings(office, partOf('sharedStrings')),
     styles: readStyles(office, partOf('styles')),
     epoch1904: false,
+    uncomputed: false,
   };
-  const sheets: { sheet: string; part: string }[] = [];
+  const sheets: { sheet: string; part: string; hidden: boolean }[] = [];
   office.walk(main, {
     open(tag, attribute) {
-      if (tag === 'workbookPr') workbook.epoch1904 ||= ['1', 'true'].includes(attribute('date1904') ?? '');
+      if (tag === 'workbookPr') workbook.epoch1904 ||= isTrue(attribute('date1904'));
+      if (tag === 'calcPr') workbook.uncomputed = isTrue(attribute('fullCalcOnLoad'));
       if (tag !== 'sheet') return;
       const relation = relations.find(({ id }) => id === attribute('id'));
-      if (relation?.type === 'worksheet') sheets.push({ sheet: attribute('name') ?? '', part: relation.part });
+      const hidden = /hidden/i.test(attribute('state') ?? '');
+      if (relation?.type === 'worksheet') sheets.push({ sheet: attribute('name') ?? '', part: relation.part, hidden });
     },
   });
 
   const { lines, sections }: Extracted = { lines: [], sections: [], scannedPages: [] };
-  for (const { sheet, part } of sheets) {
+  for (const { sheet, part } of sheets.sort((a, b) => Number(a.hidden) - Number(b.hidden))) {
     let lastRow = 0;
     readRows(office, part, workbook, (row, text) => {
       const skipped = row - lastRow - 1;
@@ -70,7 +77,8 @@ function readRows(office: OfficePackage, part: string, workbook: Workbook, onRow
     close(tag) {
       inside = '';
       if (tag === 'rPh') phonetic = false;
-      if (tag === 'c' && cell.value) cells[column] = showCell(cell, workbook);
+      const isStandIn = workbook.uncomputed && cell.formula && cell.value === '0';
+      if (tag === 'c' && cell.value && !isStandIn) cells[column] = showCell(cell, workbook);
       // A formula that no spreadsheet has computed yet must not pass for an empty cell.
       else if (tag === 'c' && cell.formula && cell.type !== 'str') cells[column] = `=${cell.formula}`;
       const text = tag === 'row' && joinCells(cells);
@@ -139,5 +147,7 @@ function readStyles(office: OfficePackage, part: string | undefined): NumberStyl
       if (list === 'cellXfs' && tag === 'xf') styles.push(numberStyle(id, codes.get(id)));
     },
   });
-  return styles;
+  // A sign is worth its room only where there is another to mistake it for.
+  const currencies = new Set(styles.flatMap((style) => (style.as === 'money' ? style.currency : [])));
+  return currencies.size > 1 ? styles : styles.map((style) => (style.as === 'money' ? { as: 'number' } : style));
 }
