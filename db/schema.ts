@@ -92,13 +92,9 @@ export const baselines = sqliteTable('baselines', {
 });
 
 /** Files that agents created, which `/verify` takes for no source. A row outlives its thread and its checkpoint. */
-export const creations = sqliteTable(
-  'creations',
-  {
-    folder: text('folder').notNull(),
-    path: text('path').notNull(),
-    /** Still names the file after a rename. */
-    identity: text('identity'),
-  },
-  (table) => [primaryKey({ columns: [table.folder, table.path] })],
-);
+export const creations = sqliteTable('creations', {
+  /** Absolute, since folders can lie within each other. */
+  path: text('path').primaryKey(),
+  /** Still names the file after a rename. */
+  identity: text('identity'),
+});

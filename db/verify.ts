@@ -1,4 +1,4 @@
-import { eq, sql } from 'drizzle-orm';
+import { between, eq, sql } from 'drizzle-orm';
 import type { Db } from './open.ts';
 import { baselines, creations } from './schema.ts';
 
@@ -10,21 +10,26 @@ export function saveBaseline(db: Db, owner: string, json: string) {
 }
 
 export interface Creation {
+  /** Absolute. */
   path: string;
   identity: string | null;
 }
 
-export const findCreations = (db: Db, folder: string): Creation[] =>
-  db
-    .select({ path: creations.path, identity: creations.identity })
+/** Those below `folder`. */
+export function findCreations(db: Db, folder: string): Creation[] {
+  const base = folder.replace(/\/$/, '');
+  // `0` follows `/`, so the range is every path below.
+  return db
+    .select()
     .from(creations)
-    .where(eq(creations.folder, folder))
+    .where(between(creations.path, `${base}/`, `${base}0`))
     .all();
+}
 
-export function saveCreations(db: Db, folder: string, made: Creation[]) {
+export function saveCreations(db: Db, made: Creation[]) {
   db.run(sql`
-    INSERT OR REPLACE INTO creations (folder, path, identity)
-    SELECT ${folder}, value ->> 'path', value ->> 'identity' FROM json_each(${JSON.stringify(made)})`);
+    INSERT OR REPLACE INTO creations (path, identity)
+    SELECT value ->> 'path', value ->> 'identity' FROM json_each(${JSON.stringify(made)})`);
 }
 
 /** A thread's latest `analyze` queries that gave a result, whichever agent ran them. Newest first. */

@@ -59,7 +59,7 @@ export interface VerifyProgress {
 }
 
 export const describeProgress = ({ stage, done, total }: VerifyProgress): string =>
-  `${stage === 'files' ? 'Indexed' : 'Checked'} ${done.toLocaleString('en')} of ${total.toLocaleString('en')} ${stage}`;
+  `${stage === 'files' ? 'Indexed' : 'Checked'} ${done} of ${total} ${stage}`;
 
 export const VERDICT_MARKS: Record<ClaimVerdict, string> = { verified: '✓', uncertain: '~', not_found: '✗' };
 export const VERDICT_WORDS: Record<ClaimVerdict, string> = {

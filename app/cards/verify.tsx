@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { Fragment, useState } from 'react';
 import type { EventOf } from '../../lib/events.ts';
 import { plural } from '../../lib/format.ts';
 import {
@@ -92,14 +92,15 @@ function ClaimLine({ claim: { verdict, previous, text, reason, evidence, query }
           {previous && <span className="font-normal text-dim"> (was {VERDICT_MARKS[previous]})</span>}
         </p>
         <p className={verdict === 'verified' ? 'text-dim' : TEXT_TONES[TONES[verdict]]}>{reason}</p>
-        {evidence.map(({ place, ...at }) => (
-          <p key={`${at.path} ${at.line} ${at.quote}`} className="text-dim">
-            <FileLink {...at}>
-              {at.path}, {place}
-            </FileLink>{' '}
-            “{at.quote}”
-          </p>
-        ))}
+        <p className="text-dim">
+          {evidence.map(({ place, ...at }, index) => (
+            <Fragment key={`${at.path} ${at.line} ${at.quote}`}>
+              {index > 0 && (at.path === evidence[index - 1]?.path ? ' · ' : <br />)}
+              <FileLink {...at}>{at.path === evidence[index - 1]?.path ? place : `${at.path}, ${place}`}</FileLink> “
+              {at.quote}”
+            </Fragment>
+          ))}
+        </p>
         {query && <p className="whitespace-pre-wrap text-dim">Query: {query}</p>}
       </div>
     </li>

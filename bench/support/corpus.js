@@ -41,7 +41,7 @@ function documentAt(index) {
   if (index % 10 === 9) {
     const iso = (...monthAndDay) => new Date(Date.UTC(2026, ...monthAndDay)).toISOString().slice(0, 10);
     const row = (on, to, sum) => `${on},${to},${words(3)},${sum.replace(',', '')}\n`;
-    const opening = `Date,Vendor,Memo,Amount\n${row(iso(month, day), vendor, amount)}`;
+    const opening = `Date,Vendor,Memo,Paid\n${row(iso(month, day), vendor, amount)}`;
     const text = filled(opening, () => row(iso(0, 1 + below(365)), VENDORS[below(200)], money()));
     return { path: path('ledgers', 'csv'), text, amount, claim: `${vendor} was paid $${amount} on ${date}.` };
   }

@@ -4,8 +4,6 @@ CREATE TABLE `baselines` (
 );
 --> statement-breakpoint
 CREATE TABLE `creations` (
-	`folder` text NOT NULL,
-	`path` text NOT NULL,
-	`identity` text,
-	PRIMARY KEY(`folder`, `path`)
+	`path` text PRIMARY KEY NOT NULL,
+	`identity` text
 );

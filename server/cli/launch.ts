@@ -17,7 +17,9 @@ const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, ..
 const { main }: typeof import('./main.ts') = script.runInThisContext()(require, bundle);
 
 main(process.argv.slice(2)).then((code) => {
-  if (!code && (!cachedData || script.cachedDataRejected)) saveCache();
+  // `verify` exits 1 for a claim that is not found, after a whole run.
+  const ranThrough = !code || (code === 1 && process.argv[2] === 'verify');
+  if (ranThrough && (!cachedData || script.cachedDataRejected)) saveCache();
   // Kept-alive connections and idle workers must not hold the exit up, but unwritten output must.
   if (code !== undefined) process.stdout.write('', () => process.exit(code));
 });

@@ -1,6 +1,6 @@
 import { type Creation, findCreations, saveCreations } from '../../db/verify.ts';
 import type { Core } from '../core.ts';
-import { statsOf } from '../safety/checkpoints/disk.ts';
+import { absolute, statsOf } from '../safety/checkpoints/disk.ts';
 import { withStore } from '../safety/checkpoints/ownership.ts';
 import { hasStore } from '../safety/checkpoints/store.ts';
 import { isDirectory } from '../safety/checkpoints/versions.ts';
@@ -14,7 +14,8 @@ export async function noteCreations({ home, db }: Core, folder: string): Promise
   const known = new Map(findCreations(db, folder).map((creation) => [creation.path, creation]));
   if (!hasStore({ home, folder })) return [...known.values()];
 
-  const changes = await withStore({ home, folder }, ({ tables }) => tables.arrivalsAndDepartures());
+  const rows = await withStore({ home, folder }, ({ tables }) => tables.arrivalsAndDepartures());
+  const changes = rows.map((row) => ({ ...row, path: absolute(folder, row.path) }));
   const departures = new Map(changes.map(({ turnId, before, path }) => [`${turnId} ${before}`, path]));
   const made = new Map<string, Creation>();
   for (const { turnId, path, after } of changes) {
@@ -24,6 +25,6 @@ export async function noteCreations({ home, db }: Core, folder: string): Promise
     const stats = statsOf(folder, path);
     made.set(path, { path, identity: stats ? identityOf(stats) : null });
   }
-  if (made.size > 0) saveCreations(db, folder, [...made.values()]);
+  if (made.size > 0) saveCreations(db, [...made.values()]);
   return [...known.values(), ...made.values()];
 }

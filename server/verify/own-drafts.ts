@@ -77,5 +77,4 @@ async function checkDrafts(run: Run, answer: string, fromTurn: number): Promise<
   return lists.length > 0 ? paragraphs(REQUEST, ...lists, ADVICE) : undefined;
 }
 
-const isOpen = ({ claim, checked }: Finding) =>
-  checked.verdict !== 'verified' && !checked.query && (!claim.unsourced || checked.contradicted);
+const isOpen = ({ claim, checked }: Finding) => checked.verdict !== 'verified' && !checked.query && !claim.unsourced;

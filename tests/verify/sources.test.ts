@@ -119,7 +119,7 @@ test.each([
   ['a command', call('bash', { command: `mkdir notes; echo '${INVENTED}' > notes/made.md` })],
 ])('a file that the agent created by %s is no source, even once renamed', async (_, making) => {
   const model = await scriptedModel(steps(making, call('bash', { command: 'mv lease.md signed.md' }), 'Done.'));
-  const { run, verify, folder, home } = books({}, { model });
+  const { run, verify, start, folder, home } = books({}, { model });
   await run('Take notes', ...WHEEL);
   // Checkpoints are pruned in time.
   renameSync(join(home, 'checkpoints'), join(home, 'pruned'));
@@ -131,6 +131,7 @@ test.each([
     ],
     sources: { created: 1 },
   });
+  expect((await start(['verify', INVENTED], { cwd: join(folder, 'notes') }).done).code).toBe(1);
   renameSync(join(folder, 'notes/made.md'), join(folder, 'final.md'));
   expect(verdicts(await verify(INVENTED))).toEqual(['not_found']);
 });
@@ -184,10 +185,8 @@ test('the right row is found in a ledger of 60,000 whose vendors, dates and amou
       'Fern Supply was paid $300.00 on 12 March 2026.',
     ),
   );
-  expect(claims).toMatchObject([
-    ...['verified', 'verified', 'not_found'].map((verdict) => ({ verdict, evidence: [{ line: 51_236 }] })),
-    { verdict: 'not_found' },
-  ]);
+  expect(verdicts({ claims })).toEqual(['verified', 'verified', 'not_found', 'not_found']);
+  expect(claims.slice(0, 3).map(({ evidence }) => evidence[0].line)).toEqual([51_236, 51_236, 51_236]);
 });
 
 test('a kill during indexing, and runs at once, leave the index right', async () => {

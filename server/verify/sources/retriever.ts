@@ -5,11 +5,12 @@ const CANDIDATES = 6;
 /** How many of the best parts are ranked again, by their length and by how close the terms stand. */
 const SHORTLIST = 40;
 const FILLER_BELOW = 0.2;
+const KEY_WEIGHT = 2;
 const MAX_TERMS = 32;
 /** About a row of a ledger, or a short sentence. */
 const NEAR = { words: 24, terms: 6, groups: 24 };
 /** A part that is far behind the best is about something else, and judging it would only take time. */
-const LEAST_SHARE_OF_BEST = 0.4;
+const LEAST_SHARE_OF_BEST = 0.7;
 const LENGTH_PENALTY = 0.05;
 const REMEMBERED = { parts: 300, postings: 20_000_000 };
 
@@ -18,6 +19,8 @@ interface Match {
   spellings: string[];
   parts: Int32Array;
   worth: number;
+  /** An ID or a sum that only a few parts hold. */
+  isKey: boolean;
 }
 
 /**
@@ -61,10 +64,12 @@ export class Retriever {
         score: (scores[id] ?? 0) / (1 + LENGTH_PENALTY * Math.log1p(this.#index.partSize(id) / 1000)),
       }))
       .sort((a, b) => b.score - a.score);
-    const least = (ranked[0]?.score ?? 0) * (cited ? 0 : LEAST_SHARE_OF_BEST);
+    const top = ranked[0]?.score ?? 0;
+    // Another record of the same invoice has little else in common with the claim, and may dispute it.
+    const isRival = (id: number) => matches.some(({ isKey, parts }) => isKey && parts.includes(id));
     return ranked
+      .filter(({ id, score }) => cited || score >= top * LEAST_SHARE_OF_BEST || isRival(id))
       .slice(0, CANDIDATES)
-      .filter(({ score }) => score >= least)
       .map(({ id }) => this.#candidate(id));
   }
 
@@ -97,7 +102,12 @@ export class Retriever {
     const parts =
       lists.length === 1 ? (lists[0] as Int32Array) : Int32Array.from(new Set(lists.flatMap((list) => [...list])));
     const rarity = Math.log(1 + Math.max(1, this.#partCount) / (parts.length + 0.5));
-    return { spellings: found, parts, worth: weight * rarity };
+    return {
+      spellings: found,
+      parts,
+      worth: weight * rarity,
+      isKey: weight >= KEY_WEIGHT && parts.length <= CANDIDATES,
+    };
   }
 
   #holding(phrase: string): Int32Array {

@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, type Stats } from 'node:fs';
 import type { IndexedFile, SourceIndex } from '../../../db/source-index.ts';
 import type { Creation } from '../../../db/verify.ts';
 import { MOST_LISTED } from '../../../lib/changes.ts';
@@ -44,21 +44,17 @@ export async function gatherSources(
   const listed = new Set(paths);
   const cited = cites.map(resolve).flatMap((found) => ('path' in found && !listed.has(found.path) ? found.path : []));
 
-  const draftIdentity = draft && identityOf(lstatSync(draft, { throwIfNoEntry: false }) ?? { ino: 0, birthtimeMs: 0 });
+  const draftStats = draft === undefined ? undefined : lstatSync(draft, { throwIfNoEntry: false });
   const drafts = new Set([...otherDrafts, ...(draft ? [shownPath(folder, draft)] : [])]);
-  const made = {
-    paths: new Set(created.map(({ path }) => path)),
-    identities: new Set(created.map((it) => it.identity)),
-  };
+  const isMade = creationTest(folder, created);
   const unread = unopened.map((path) => ({ path, reason: 'the folder cannot be opened' }));
   const sources: Source[] = [];
   const leftOut = new Set<string>();
   for (const path of [...paths, ...new Set(cited)]) {
     try {
       const stats = lstatSync(`${folder}/${path}`);
-      const identity = identityOf(stats);
-      if (identity && identity === draftIdentity) drafts.add(path);
-      if (made.paths.has(path) || (identity && made.identities.has(identity))) leftOut.add(path);
+      if (stats.nlink > 1 && stats.ino === draftStats?.ino && stats.dev === draftStats.dev) drafts.add(path);
+      if (isMade(path, stats)) leftOut.add(path);
       else sources.push({ path, stats });
     } catch (error) {
       unread.push({ path, reason: causeOf(error) });
@@ -91,4 +87,10 @@ export async function gatherSources(
     },
     hashOf: (path) => files.get(path)?.hash ?? null,
   };
+}
+
+function creationTest(folder: string, created: Creation[]) {
+  const paths = new Set(created.map(({ path }) => shownPath(folder, path)));
+  const identities = new Set<string | null>(created.flatMap(({ identity }) => identity ?? []));
+  return (path: string, stats: Stats) => paths.has(path) || (identities.size > 0 && identities.has(identityOf(stats)));
 }

@@ -37,9 +37,9 @@ export async function updateIndex(
   }
   let [done, uncommitted] = [0, 0];
   for await (const [{ path, stats }, reading] of readAhead(folder, stale)) {
+    onProgress({ stage: 'files', done: done++, total: stale.length });
     const stamp = isRacy(stats, lookedAt) ? '' : reading.stamp;
     files.set(path, store(index, path, { ...reading, stamp }, files.get(path)));
-    onProgress({ stage: 'files', done: ++done, total: stale.length });
     uncommitted += stats.size;
     if (uncommitted > COMMIT_EVERY_BYTES) {
       index.commit();
