@@ -40,7 +40,10 @@ export async function runQuery(query: Query, care: Care = 'ends'): Promise<Answe
       const stack: { name: string; relation: Relation }[] = [];
       for (const source of sources) {
         const loading = { connection, outline: query.outline, table: `text_${views.size}_${stack.length}` };
-        const relation = await load(source, loading, care).catch((error) => ({ source, cause: causeOf(error) }));
+        const relation = await load(source, loading, care).catch((error) => ({
+          source,
+          cause: withoutSql(causeOf(error)),
+        }));
         if ('cause' in relation) return relation;
         stack.push({ name: source.name, relation });
         for (const warning of relation.warnings) warnings.add(`${source.name}: ${warning}`);
@@ -54,12 +57,12 @@ export async function runQuery(query: Query, care: Care = 'ends'): Promise<Answe
       // Each in a schema of its own, so that `data/ledger.csv` can go by `ledger`, as it would in DuckDB.
       const schema = `source_${views.size}`;
       const view = `${schema}.${identifier(parse(query.outline.references[index]?.names[0] ?? '').name)}`;
-      await connection.run(`CREATE SCHEMA ${schema}; CREATE VIEW ${view} AS ${selects.join(' UNION ALL BY NAME ')}`);
+      await connection.run(`CREATE SCHEMA ${schema}; CREATE VIEW ${view} AS ${unionOf(selects)}`);
       views.set(JSON.stringify(sources), view);
     }
     return { ...(await fetchRows(connection, withViews(query, views))), notes: [...warnings, ...notes] };
   } catch (error) {
-    const message = messageOf(error).split(/\n+LINE \d+:|\n\s*Candidate functions/)[0] ?? '';
+    const message = withoutSql(messageOf(error));
     if (!sampled || !MISFIT.test(message)) {
       const columns = message.startsWith('Binder') ? await describe(connection, query, views) : [];
       throw new Error([message, ...columns, ...warnings, ...notes].join('\n'));
@@ -83,6 +86,16 @@ async function load(source: Source, loading: Loading, care: Care): Promise<Relat
   const isLarge = care !== 'every row' && stats.size > LARGE_CSV_BYTES;
   const large = isLarge ? await loadLargeCsv(path, options, loading, { survey: care === 'survey' }) : undefined;
   return large ?? loadTable(source, loading);
+}
+
+/** DuckDB quotes the SQL that it ran, which is not what the model wrote. */
+const withoutSql = (message: string) => message.split(/\s*\n+LINE \d+:|\n\s*Candidate functions/, 1).join();
+
+/** As a balanced tree, because DuckDB's time on a chain of unions grows with the square of its length. */
+function unionOf(selects: string[]): string {
+  if (selects.length < 2) return selects.join();
+  const half = selects.length >> 1;
+  return `(${unionOf(selects.slice(0, half))}) UNION ALL BY NAME (${unionOf(selects.slice(half))})`;
 }
 
 /** The query with each file's name replaced by its view. */

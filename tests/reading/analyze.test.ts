@@ -139,8 +139,9 @@ test('stacked files say where a column is missing or in another currency, and an
   const { analyze } = toolsIn({
     '1.csv': 'day,amount\n2026-01-20,$1.50',
     '2.csv': 'day,amt\n2026-02-20,9.00',
-    '3.csv': 'day,amount\n',
-    '4.csv': 'day,Amount\n2026-04-20,€2.00',
+    '3.csv': 'day,Amount\n2026-04-20,€2.00',
+    '4.csv': 'day,amount\n',
+    '5.csv': 'day,amount\n',
   });
   const { text } = await analyze("SELECT max(day), sum(amount) FROM '*.csv'");
   expect(text).toMatch(/2026-04-20 \| 3.50\n.*missing, and so NULL, in 2.csv\n.*different currency by file \(\$, €\)/);
