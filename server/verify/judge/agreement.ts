@@ -32,14 +32,21 @@ export function couldAgree(claimed: FigureToken, found: FigureToken): boolean {
 export function areAlike(claimed: Figure, found: Figure): boolean {
   const [a, b] = [claimed.token, found.token];
   if (a.kind === 'date' || b.kind === 'date')
-    return a.kind === 'date' && b.kind === 'date' && (!a.day || Boolean(b.day));
+    return (
+      a.kind === 'date' &&
+      b.kind === 'date' &&
+      (!a.day || Boolean(b.day)) &&
+      (Boolean(b.year) || a.month !== b.month || a.day !== b.day)
+    );
   if (a.form !== b.form || claimed.percent !== found.percent) return false;
+  if (claimed.isReference || found.isReference)
+    return claimed.isReference === found.isReference && a.text.length === b.text.length;
   if (claimed.percent || a.form !== 'number') return true;
   return isMoney(claimed) === isMoney(found) && Boolean(claimed.measure) === Boolean(found.measure);
 }
 
-export function isMoney({ token, percent, measure, unit }: Figure): boolean {
-  if (token.kind !== 'amount' || percent || measure) return false;
+export function isMoney({ token, percent, measure, unit, isReference }: Figure): boolean {
+  if (token.kind !== 'amount' || percent || measure || isReference) return false;
   return (
     token.currency !== undefined ||
     token.step < 0.1 ||
@@ -59,15 +66,9 @@ function amountsAgree(claimed: Figure, a: AmountToken, found: Figure, b: AmountT
       (found.unit.kind === 'sentence' && !b.currency && b.step >= 1 && b.value < 100))
   )
     return false;
-  if (claimed.measure && b.currency) return false;
-  if (
-    found.measure &&
-    !claimed.measure &&
-    found.unit.kind === 'sentence' &&
-    !claimed.label.has(found.measure) &&
-    isSpan(found.measure)
-  )
-    return false;
+  if ((claimed.measure && b.currency) || (a.currency && found.isReference)) return false;
+  // `aged 37` is `37 years old`, but `6 spaces` is not `6 months`.
+  if (found.measure && found.measure !== 'year' && !claimed.measure && !claimed.label.has(found.measure)) return false;
   if (claimed.measure && found.measure && claimed.measure !== found.measure) {
     const [[measureA, factorA], [measureB, factorB]] = [spanOf(claimed.measure), spanOf(found.measure)];
     return measureA === measureB && isClose(a.value * factorA, b.value * factorB);
@@ -109,6 +110,5 @@ function datesAgree(claimed: DateToken, found: DateToken, unit: Unit, layout: La
 
 const readings = (date: Day & { readsTwoWays?: boolean }): Day[] =>
   date.readsTwoWays ? [inOrder(date, 'day-first'), inOrder(date, 'month-first')] : [date];
-const isSpan = (measure: string) => /^(?:hour|day|week|month)$/.test(measure);
 const spanOf = (measure: string) => SAME_SPAN[measure] ?? ([measure, 1] as const);
 const isClose = (a: number, b: number) => Math.abs(a - b) <= Math.max(a, b) * 1e-13;

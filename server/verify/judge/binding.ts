@@ -7,14 +7,20 @@ import { meaningFault, roleFault } from './meaning.ts';
 import { isRecordRow, type Scope } from './scope.ts';
 import { type Statement, TELLING } from './statement.ts';
 
-/** By how much another figure must fit the claim's words better, to cast doubt and to contradict. */
-const DOUBT_MARGIN = 0.3;
+/** By how much another figure must fit the claim's words better, in words, to cast doubt and to contradict. */
+const DOUBT_MARGIN = 0.25;
 const CONTRADICTION_MARGIN = 0.7;
 /** Years, dates and counts are scattered through prose, and some other one is often near the same words. */
-const LOOSE_MARGIN = 1;
+const LOOSE_MARGIN = { doubts: 0.6, contradicts: 2.5 };
+/** What it is worth, in words, that a figure has the claim's role or counts the claim's noun. */
+const SAME_ROLE = 0.5;
+const SAME_NOUN = 2;
+const FIELD_TOKENS = 10;
 const SYNONYM = 0.7;
+/** `the invoice for the oak` and `the oak invoice`, but not `on the invoice, the oak`. */
 const NAMES_WHOLE_BILL =
-  /\b(?:invoice|bill|order)\b.{0,25}\b(?:for|covering|covers)\b(?! \W?\d)|(?<!\b(?:[Oo]n|[Ii]n|the|[Pp]er|[Uu]nder|\p{Lu}\S*)) (?:invoice|bill|order)\b/u;
+  /\b(?:invoice|bill|order)\b.{0,25}\b(?:for|covering|covers) \D{3}|(?<!\b(?:[Oo][nf]|[Ii]n|the|[Pp]er|[Uu]nder|\p{Lu}\S*)) (?:invoice|bill|order)\b/u;
+const WITH_TAX = /\b(?:with|including|incl\.|after) (?:sales )?(?:tax|vat|gst)\b/i;
 
 /** A claim's figure, and the figure of the source that it stands for. */
 export interface Binding {
@@ -35,25 +41,23 @@ export function bindFigures(statement: Statement, scope: Scope): Binding[] {
 class Binder {
   readonly #statement: Statement;
   readonly #scope: Scope;
-  /** The keys that stand for the claim's telling words, names and IDs. */
+  /** The keys that stand for the claim's telling words, names, IDs and dates. */
   readonly #telling: Set<string>;
-  /** The record's figures that have something to do with the claim. */
+  /** The record's figures that may have to do with the claim. */
   readonly #figures: Figure[];
 
   constructor(statement: Statement, scope: Scope) {
     this.#statement = statement;
     this.#scope = scope;
-    const telling = [...statement.weights].filter(([token, weight]) => weight >= TELLING && token.kind !== 'amount');
-    this.#telling = new Set(telling.flatMap(([token]) => scope.keysFor(token)));
-    const related = new Set(
-      [...statement.weights.keys()].flatMap((token) => scope.keysFor(token)).flatMap((key) => scope.holding(key)),
-    );
+    const tokens = [...statement.weights.keys(), ...statement.subject];
+    const telling = tokens.filter((token) => token.kind !== 'amount' && (statement.weights.get(token) ?? 1) >= TELLING);
+    this.#telling = new Set(telling.flatMap((token) => scope.keysFor(token)));
+    const related = new Set(tokens.flatMap((token) => scope.keysFor(token)).flatMap((key) => scope.holding(key)));
+    const isNear = (token: Token) => statement.figures.some((own) => isFigure(token) && couldAgree(own.token, token));
     this.#figures = scope.units.flatMap((unit) => {
-      const isRelated = related.has(unit) || unit.kind !== 'sentence' || (unit.heading && related.has(unit.heading));
-      const tokens = unit.tokens
-        .filter(isFigure)
-        .filter((token) => isRelated || statement.figures.some((own) => couldAgree(own.token, token)));
-      return tokens.map((token) => scope.layout.figure(token, unit));
+      const isRelated = unit.kind !== 'sentence' || related.has(unit) || (unit.heading && related.has(unit.heading));
+      const figures = unit.tokens.filter(isFigure).filter((token) => isRelated || isNear(token));
+      return figures.map((token) => scope.layout.figure(token, unit));
     });
   }
 
@@ -70,17 +74,16 @@ class Binder {
               found,
             )
           : (meaningFault(claimed, found, this.#statement) ?? this.#strayFault(claimed, found));
-      return [{ claimed, found, fault, rank: this.#affinity(claimed, found) + (fault ? 0 : 100) }];
+      return [{ claimed, found, fault, fit: this.#fit(claimed, found) }];
     });
-    const [best] = options.sort((a, b) => b.rank - a.rank);
+    const [best] = options.sort((a, b) => Number(Boolean(a.fault)) - Number(Boolean(b.fault)) || b.fit - a.fit);
     if (best) return best;
 
     const [instead] = this.#rivals(claimed);
-    const needed = instead && isLoose(instead) ? LOOSE_MARGIN * 2 : DOUBT_MARGIN;
-    const isFormField =
-      instead?.unit.kind === 'row' || (instead?.unit.kind !== 'sentence' && instead?.role !== undefined);
+    const needed =
+      instead && isLoose(instead) && !hasRoleOf(claimed, instead) ? LOOSE_MARGIN.contradicts : DOUBT_MARGIN;
     const fault =
-      instead && (isFormField || this.#affinity(claimed, instead) >= needed)
+      instead && (instead.unit.kind === 'row' || instead.role === 'total' || this.#fit(claimed, instead) >= needed)
         ? figureFault(
             'contradicted',
             claimed,
@@ -93,24 +96,15 @@ class Binder {
 
   /** Another figure that the claim's words describe better shows that the claim took the wrong one. */
   rivalFault({ claimed, found }: Binding, all: Binding[]): Fault | undefined {
-    if (!found || (claimed.token.kind === 'amount' && claimed.token.form === 'ordinal')) return undefined;
+    if (!found) return undefined;
     for (const rival of this.#rivals(claimed)) {
       if (this.#agrees(claimed, rival) !== 'no' || !this.#competes(claimed, found, rival)) continue;
-      let lead = this.#affinity(claimed, rival) - this.#affinity(claimed, found);
+      let lead = this.#fit(claimed, rival) - this.#fit(claimed, found);
       // When the claim has the rival too, the question is whether the two were swapped.
-      const other = all.find(
-        (each) => each.claimed !== claimed && this.#agrees(each.claimed, rival) === 'yes',
-      )?.claimed;
-      // `from 5 to 7` shares its words between the two.
-      if (!other && rival.unit === found.unit && isChangeTo(rival, found)) continue;
-      if (
-        this.#counts(claimed, rival) &&
-        !this.#counts(claimed, found) &&
-        !found.label.has(nextWord(claimed)?.key ?? '')
-      )
-        lead += LOOSE_MARGIN * 2;
-      if (other) lead = Math.min(lead, this.#affinity(other, found) - this.#affinity(other, rival)) * 2;
-      if (lead < (isLoose(found) && rival.unit !== found.unit ? LOOSE_MARGIN : DOUBT_MARGIN)) continue;
+      const other = all.find((each) => each.claimed !== claimed && this.#agrees(each.claimed, rival) === 'yes');
+      if (other) lead += this.#fit(other.claimed, found) - this.#fit(other.claimed, rival);
+      const isClose = rival.unit === found.unit || hasRoleOf(claimed, rival) || !isLoose(found);
+      if (lead < (isClose ? DOUBT_MARGIN : LOOSE_MARGIN.doubts)) continue;
       const kind = lead >= CONTRADICTION_MARGIN && !isLoose(found) ? 'contradicted' : 'doubtful';
       const reason = `the source has ${rival.token.text} for this; ${claimed.token.text} belongs to something else`;
       return figureFault(kind, claimed, reason, rival);
@@ -118,52 +112,66 @@ class Binder {
     return undefined;
   }
 
-  /** An amount that stands with none of the claim's words is there for some other reason. */
+  /** A figure that stands with nothing that the claim names is there for some other reason. */
   #strayFault(claimed: Figure, found: Figure): Fault | undefined {
-    if (claimed.token.kind === 'date' || claimed.token.form === 'year' || isReference(claimed, found)) return undefined;
-    if ([...found.label.keys()].some((key) => this.#telling.has(key))) return undefined;
-    if (found.unit.table?.itemised && found.unit.kind === 'row') {
-      return figureFault(
-        isMoney(claimed) ? 'contradicted' : 'doubtful',
-        claimed,
-        `in the source, ${found.token.text} is for one item, which the claim does not name`,
-        found,
+    const { unit, token, role } = found;
+    const stray = (kind: Fault['kind'], what: string) =>
+      figureFault(kind, claimed, `in the source, ${token.text} is for ${what}`, found);
+    if (found.isReference || claimed.isReference || (unit.kind !== 'sentence' && isTime(claimed))) return undefined;
+    if (isRecordRow(unit)) {
+      const isNamed = [...unit.tokens, ...(unit.heading?.tokens ?? [])].some(({ key }) => this.#telling.has(key));
+      const isDated = this.#statement.figures.some(
+        (own) => own !== claimed && (own.isReference || (own.token.kind === 'date' && own.token.day)),
       );
+      return isNamed || isDated || hasRoleOf(claimed, found)
+        ? undefined
+        : stray('doubtful', 'a row that the claim does not name');
     }
-    const isDescribed =
-      found.role === 'total' || (found.role && found.role === claimed.role) || this.#affinity(claimed, found) > 0;
-    return isDescribed || isRecordRow(found.unit)
-      ? undefined
-      : figureFault('doubtful', claimed, `the source has ${found.token.text}, but for something else`, found);
+    if (this.#isPartOfTotal(claimed, found)) {
+      const namesWhole =
+        this.#namesWholeBill(claimed) || (WITH_TAX.test(this.#statement.text) && claimed.role === 'total');
+      if (namesWhole && unit.kind === 'row') return stray('contradicted', 'one item, not the whole');
+      if (this.#ownWords(unit).length === 0)
+        return stray(unit.kind === 'row' ? 'contradicted' : 'doubtful', 'one item, which the claim does not name');
+    }
+    return role === 'total' || this.#fit(claimed, found) > 0 ? undefined : stray('doubtful', 'something else');
   }
 
-  /** Whether both are followed by the same noun, as in `10 crates`. */
-  #counts(claimed: Figure, found: Figure): boolean {
-    const noun = nextWord(claimed);
-    return noun !== undefined && noun.key === nextWord(found)?.key;
+  #isPartOfTotal(claimed: Figure, { unit, role }: Figure): boolean {
+    if (!isMoney(claimed) || role === 'total') return false;
+    if (unit.kind === 'row') return Boolean(unit.table?.itemised);
+    return (
+      unit.kind === 'sentence' &&
+      !role &&
+      this.#figures.some((figure) => figure.role === 'total' && figure.unit.paragraph === unit.paragraph)
+    );
   }
 
+  /** The claim's words that a row or sentence has, and that the labelled lines around it do not. */
+  #ownWords(unit: Unit): Token[] {
+    const isOwn = (key: string) =>
+      this.#scope.holding(key).every((other) => other === unit.heading || other.kind === unit.kind || other.describes);
+    return [
+      ...unit.tokens,
+      ...this.#scope.units.flatMap((other) => (other.describes?.includes(unit) ? other.tokens : [])),
+    ].filter(({ key }) => this.#telling.has(key) && isOwn(key));
+  }
+
+  #namesWholeBill({ token }: Figure): boolean {
+    return NAMES_WHOLE_BILL.test(this.#statement.text.slice(0, token.start));
+  }
+
+  /** A figure in the right role is not put in doubt by others, but a total is not what one of its items came to. */
   #competes(claimed: Figure, found: Figure, rival: Figure): boolean {
-    const hasRightRole = found.role !== undefined && found.role === (claimed.role ?? 'total');
-    if (!hasRightRole || rival.role === found.role) return true;
+    if (rival.unit === found.unit && (found.change ?? rival.change)) return false;
+    if (!found.role || found.role !== (claimed.role ?? 'total') || rival.role === found.role) return true;
     if (rival.unit === found.unit || rival.token.kind === 'date') return false;
-    // A total is not what one of its items came to.
-    const ownWords = (row: Unit) =>
-      row.tokens.filter(
-        ({ key }) => this.#telling.has(key) && this.#scope.holding(key).every((unit) => unit.kind === rival.unit.kind),
-      );
-    if (rival.unit.kind !== 'row')
-      return (
-        !claimed.role &&
-        !rival.role &&
-        ownWords(rival.unit).length > 0 &&
-        ownWords(found.unit).length === 0 &&
-        !NAMES_WHOLE_BILL.test(this.#statement.text)
-      );
-    if (isRecordRow(rival.unit)) return ownWords(rival.unit).some((token) => token.kind !== 'word' || token.capital);
-    if (claimed.role === 'total' || NAMES_WHOLE_BILL.test(this.#statement.text)) return false;
-    const rows = rival.unit.table?.rows ?? [];
-    return rows.length > 1 && rows.filter((row) => ownWords(row).length > 0).length === 1;
+    const isNamed = (unit: Unit) => this.#ownWords(unit).length > 0;
+    if (isRecordRow(rival.unit))
+      return this.#ownWords(rival.unit).some((token) => token.kind !== 'word' || token.capital);
+    if (claimed.role || this.#namesWholeBill(claimed) || !isNamed(rival.unit)) return false;
+    const rows = rival.unit.kind === 'row' ? rival.unit.table?.rows : undefined;
+    return rows ? rows.length > 1 && rows.filter(isNamed).length === 1 : !rival.role && !isNamed(found.unit);
   }
 
   /** The figures that the claim could have meant, likeliest first. */
@@ -172,9 +180,9 @@ class Binder {
       .filter((figure) => areAlike(claimed, figure) && !roleFault(claimed, figure, this.#statement))
       .map((figure) => ({
         figure,
-        score: this.#affinity(claimed, figure) + (figure.role === (claimed.role ?? 'total') ? 0.5 : 0),
+        fit: this.#fit(claimed, figure) + (figure.role === 'total' && !claimed.role ? SAME_ROLE : 0),
       }))
-      .sort((a, b) => b.score - a.score)
+      .sort((a, b) => b.fit - a.fit)
       .map(({ figure }) => figure);
   }
 
@@ -182,12 +190,13 @@ class Binder {
     return agreement(claimed, found, this.#scope.layout);
   }
 
-  /** How well the words around a claim's figure describe a source's. */
-  #affinity(claimed: Figure, found: Figure): number {
+  /** How well what a claim says around its figure describes a source's, in words. */
+  #fit(claimed: Figure, found: Figure): number {
     const closeness = (token: Token) =>
       found.label.get(token.key) ??
       SYNONYM * Math.max(...this.#scope.keysFor(token).map((key) => found.label.get(key) ?? 0));
-    let sum = 0;
+    let sum = hasRoleOf(claimed, found) ? SAME_ROLE : 0;
+    if (claimed.noun && claimed.noun === found.noun) sum += SAME_NOUN;
     for (const [token, weight] of this.#statement.weights) {
       const nearness = token === claimed.token ? 0 : claimed.label.get(token.key);
       if (nearness) sum += Math.min(weight, 1.5) * nearness * closeness(token);
@@ -196,21 +205,12 @@ class Binder {
   }
 }
 
-/** A long bare number, such as an invoice's, is the same wherever it stands. */
-const isReference = (...figures: Figure[]) => figures.every(({ token }) => /^\d{4,}$/.test(token.text));
+const hasRoleOf = (claimed: Figure, found: Figure) => found.role !== undefined && found.role === claimed.role;
+const isTime = ({ token }: Figure) => token.kind === 'date' || token.form === 'year';
 
-const isChangeTo = (from: Figure, to: Figure) =>
-  from.unit.text.slice(from.token.end, to.token.start) === ' to ' && from.unit.text.endsWith('from ', from.token.start);
-
-function nextWord({ token, unit }: Figure): Token | undefined {
-  const next =
-    token.kind === 'amount' && token.form === 'number' ? unit.tokens[unit.tokens.indexOf(token) + 1] : undefined;
-  return next?.kind === 'word' && !next.stop && next.clause === token.clause ? next : undefined;
+function isLoose(figure: Figure): boolean {
+  const { unit, column, percent, measure, role } = figure;
+  const isField = unit.kind === 'field' && unit.tokens.length <= FIELD_TOKENS;
+  const isLabelled = Boolean(column) || (isField && Boolean(role || unit.cells || unit.text.includes(':')));
+  return !isLabelled && !isMoney(figure) && !percent && !measure;
 }
-
-const isLoose = (figure: Figure) =>
-  figure.unit.kind !== 'row' &&
-  !isMoney(figure) &&
-  !figure.percent &&
-  !figure.measure &&
-  (figure.unit.kind === 'sentence' || !figure.role);

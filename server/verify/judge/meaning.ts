@@ -1,5 +1,6 @@
 import type { Figure } from '../layout/figures.ts';
 import { amountRole, dateRolesIn, rolesAgree } from '../layout/roles.ts';
+import { unitPriceIn } from '../layout/tables.ts';
 import { isSharedSign, sameCurrency } from '../text/amounts.ts';
 import { type Fault, figureFault } from './fault.ts';
 import { isRecordRow } from './scope.ts';
@@ -7,7 +8,8 @@ import type { Statement } from './statement.ts';
 
 const SPEAKS_OF_LESS =
   /pa(?:id|y)|debit|credit|refund|loss|discount|rebate|withdr|charge|fee|cost|spent|overdr|negative|minus|less|deduct|reduc|f[ae]ll|drop|down|short|deficit|return|out/i;
-const SPEAKS_OF_UNITS = /\b(?:each|apiece|per|at|rates?|priced?|unit)\b|[@×/]|\d an? \w/i;
+const SPEAKS_OF_UNITS =
+  /\b(?:[Ee]ach|apiece|per(?! [A-Z])|at|[Rr]ates?|[Pp]riced?|[Uu]nit|[Hh]ourly)\b|[@×/]|\d an? \w/;
 const SPEAKS_OF_BALANCE =
   /\bbalance|\baccount\b.* (?:ended|opened|closed|started|began|stood|held|had)\b|\bleft\b.* in\b|\bleaving\b|forward/i;
 
@@ -27,6 +29,11 @@ function qualifierFault(claimed: Figure, found: Figure): Fault | undefined {
   if (claimed.period && found.period && claimed.period !== found.period) {
     return differs(claimed.currency ? 'contradicted' : 'doubtful', `per ${found.period}, not per ${claimed.period}`);
   }
+  if (found.period === 'hour' && !claimed.period && !SPEAKS_OF_UNITS.test(claimed.unit.text))
+    return differs('doubtful', 'per hour');
+  const said = /\b(from|to) $/.exec(claimed.unit.text.slice(0, claimed.token.start))?.[1];
+  if (found.change && said && said !== found.change)
+    return differs('contradicted', `as where a change ${said === 'to' ? 'starts' : 'ends'}`);
   const sides = new Set([claimed.hedge?.kind, found.hedge?.kind]);
   return sides.has('above') && sides.has('below')
     ? differs('contradicted', `as ${found.hedge?.kind} that figure`)
@@ -52,12 +59,19 @@ export function roleFault(claimed: Figure, found: Figure, { text }: Statement): 
     if (claimed.role && found.role) return rolesAgree(claimed.role, found.role) ? undefined : clash();
     if (inProse) return undefined;
     if (claimed.role === 'due date') return is('doubtful', 'not given as a due date');
-    const isUnsaid = found.role === 'due date' && !dateRolesIn(text).includes('due date') && !/\bdue\b/.test(text);
+    const isUnsaid = found.role === 'due date' && !dateRolesIn(text.slice(0, claimed.token.start)).includes('due date');
     return isUnsaid ? is('doubtful', 'the due date') : undefined;
   }
   if (claimed.percent || claimed.token.form !== 'number' || claimed.measure || claimed.role === found.role)
     return undefined;
   if (!found.role) {
+    if (
+      claimed.role === 'unit price' &&
+      claimed.token.currency &&
+      found.unit.kind === 'row' &&
+      unitPriceIn(found.unit.tokens)
+    )
+      return is('contradicted', 'not the price of one unit');
     const isUntaxed =
       claimed.role === 'tax' && !inProse && amountRole(found.unit.text) !== 'tax' && !found.label.has('tax');
     return isUntaxed ? is('doubtful', 'not given as tax') : undefined;

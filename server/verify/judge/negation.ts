@@ -102,7 +102,9 @@ function closestSegments(own: Token[], { weights, nameWords }: Statement, scope:
     .filter(({ held }) => sum(held) >= most / 2)
     .flatMap(({ unit, held }) =>
       segmentsOf(unit.tokens, unit.text).map((tokens) => {
-        const weight = sum(held.filter((token) => sharesKey(token, tokens, scope)));
+        const weight = sum(
+          held.filter((token) => sharesKey(token, tokens, scope) && !(unit.cells && token.kind === 'id')),
+        );
         return { unit, tokens, share: weight / sum(own) / (unit.kind === 'sentence' ? 1 : 1.2) };
       }),
     );
@@ -112,12 +114,6 @@ function closestSegments(own: Token[], { weights, nameWords }: Statement, scope:
 
 function isOpposite(own: Token[], source: Token[], scope: Scope): boolean {
   const [ownNegators, negators] = [negatorsIn(own), negatorsIn(source)];
-  // `may sublet without consent` has only one of the two in `may not sublet without consent`.
-  if (ownNegators.length > 0)
-    return (
-      negators.length < ownNegators.length ||
-      (negators.length > ownNegators.length && ownNegators.every((token) => wordOf(token) === 'without'))
-    );
   const ownKeys = new Set(own.flatMap((token) => scope.keysFor(token)));
   const isShared = ({ key }: Token) => ownKeys.has(key);
   const concerned = negators.filter((negator, index) => {
@@ -131,12 +127,14 @@ function isOpposite(own: Token[], source: Token[], scope: Scope): boolean {
     // `Fees are not included` is about the fees, whichever verb the claim has.
     const subject = source.slice(0, at).filter((token) => isContent(token) && token.clause === negator.clause);
     return (
-      wordOf(negator) === 'not' &&
-      said.length <= REACH &&
+      said.length <= (wordOf(negator) === 'not' ? REACH : 0) &&
       subject.length > 0 &&
       subject.filter(isShared).length * 2 > subject.length
     );
   });
+  // `may sublet without consent` has only one of the two in `may not sublet without consent`.
+  const dropsOne = concerned.length > ownNegators.length && ownNegators.every((token) => wordOf(token) === 'without');
+  if (ownNegators.length > 0) return dropsOne || concerned.length === 0 || negators.length < ownNegators.length;
   // `may not sublet without consent` supports `needs consent to sublet`.
   return concerned.length % 2 === 1;
 }

@@ -1,5 +1,6 @@
 import type { Layout } from '../layout/layout.ts';
 import { isContent, tokenize } from '../text/tokens.ts';
+import { isEnglish } from '../text/words.ts';
 
 const NAME = "(\\p{Lu}[\\p{L}&'’.-]*(?:,? (?:& )?\\p{Lu}[\\p{L}&'’.-]*){0,5})";
 const PARTY =
@@ -24,10 +25,7 @@ export function aliasesOf(layout: Layout): Map<string, string[]> {
 
 function findAliases({ units, style }: Layout): Map<string, string[]> {
   const aliases = new Map<string, string[]>();
-  const keysOf = (text = '') =>
-    tokenize(text, style)
-      .filter(isContent)
-      .map(({ key }) => key);
+  const wordsOf = (text = '') => tokenize(text, style).filter(isContent);
   const link = (from: string[], to: string[]) => {
     for (const key of from) aliases.set(key, [...(aliases.get(key) ?? []), ...to]);
   };
@@ -38,8 +36,11 @@ function findAliases({ units, style }: Layout): Map<string, string[]> {
       ...[...text.matchAll(DEFINED_BEFORE)].map((match) => [match[2], match[1]]),
     ];
     for (const [name, party] of pairs) {
-      // Later words of a name, such as `Packaging`, have meanings of their own.
-      const [names, parties] = [keysOf(name).slice(0, 1), keysOf(party)];
+      // Later words of a name, such as `Packaging`, can have meanings of their own.
+      const names = wordsOf(name)
+        .filter((token, at) => at === 0 || (token.kind === 'word' && token.word.length > 3 && !isEnglish(token.word)))
+        .map(({ key }) => key);
+      const parties = wordsOf(party).map(({ key }) => key);
       link(names, parties);
       link(parties, names);
     }

@@ -2,7 +2,7 @@ import type { Figure } from '../layout/figures.ts';
 import { isMoney } from './agreement.ts';
 import type { Binding } from './binding.ts';
 import type { Fault } from './fault.ts';
-import { isRecordRow, type Scope } from './scope.ts';
+import { isBankRow, type Scope } from './scope.ts';
 import type { Statement } from './statement.ts';
 
 type Direction = 'in' | 'out';
@@ -19,7 +19,7 @@ const IN_COLUMN = /\bin\b|credit|deposit|\bcr\b|receipts|haben|gutschrift|crédi
 /** Whether money that the claim says was paid has moved, and which way. */
 export function paymentFault(statement: Statement, scope: Scope, bindings: Binding[]): Fault | undefined {
   const found = bindings.find((binding) => binding.found && isMoney(binding.claimed))?.found;
-  const moved = found && isRecordRow(found.unit) ? directionShown(found) : undefined;
+  const moved = found && directionShown(found);
   const said = found && moved && directionSaid(statement, found);
   if (said && said !== moved) {
     return {
@@ -36,20 +36,14 @@ export function paymentFault(statement: Statement, scope: Scope, bindings: Bindi
 
 function showsPayment({ row, units, layout }: Scope, found: Figure | undefined): boolean {
   if (!row) return units.some((unit) => TEXT_SHOWS_PAYMENT.test(unit.text));
-  const hasStatus = /\b(?:unpaid|open|overdue|outstanding|pending)\b/i.test(row.text);
+  if (/\b(?:unpaid|open|overdue|outstanding|pending)\b/i.test(row.text)) return false;
   const around = `${found?.column?.text ?? ''} ${layout.path.replaceAll('_', ' ')}`;
-  return (
-    !hasStatus &&
-    (ROW_SHOWS_PAYMENT.test(`${row.text} ${around}`) ||
-      /\b(?:balance|paid|payment)\b/i.test(row.table?.header?.text ?? ''))
-  );
+  return isBankRow(row) || ROW_SHOWS_PAYMENT.test(`${row.tokens.map(({ text }) => text).join(' ')} ${around}`);
 }
 
 /** Only a bank's rows tell: in a ledger, a debit can be either. */
 function directionShown({ unit, token, column, role }: Figure): Direction | undefined {
-  const header = unit.table?.header?.text ?? '';
-  if (role === 'balance' || token.kind !== 'amount' || /account|journal|entry/i.test(header)) return undefined;
-  if (!/balance|saldo|solde|(?:paid|money) out|withdrawal/i.test(header)) return undefined;
+  if (role === 'balance' || token.kind !== 'amount' || !isBankRow(unit)) return undefined;
   const [isOut, isIn] = [OUT_COLUMN.test(column?.text ?? ''), IN_COLUMN.test(column?.text ?? '')];
   if (isOut !== isIn) return isOut ? 'out' : 'in';
   if (token.negative) return 'out';

@@ -47,6 +47,14 @@ export class Scope {
 export const isRecordRow = (unit: Unit) =>
   unit.kind === 'row' && !unit.table?.itemised && unit.table?.rows.length !== 1;
 
+export function isBankRow(unit: Unit): boolean {
+  const header = isRecordRow(unit) ? (unit.table?.header?.text ?? '') : '';
+  return (
+    /balance|saldo|solde|(?:paid|money) out|withdrawal/i.test(header) &&
+    !/account|journal|entry|invoice|due/i.test(header)
+  );
+}
+
 /** The records of a part that have the most in common with a statement. */
 export function scopesFor(statement: Statement, layout: Layout): Scope[] {
   const byRecord = new Map<number, number>();

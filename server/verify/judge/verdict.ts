@@ -77,7 +77,7 @@ function shortfall(statement: Statement, closest: Assessment): Decision {
   const isAboutMoney = statement.ids.length > 0 || statement.tokens.some(isExactAmount);
   const isDecisive = ({ kind, about }: Fault) => {
     if (kind !== 'missing') return kind === 'contradicted';
-    return isAboutMoney || about === 'amount' || about === 'date' || gap >= UNRELATED_FROM;
+    return isAboutMoney || about === 'amount' || gap >= UNRELATED_FROM;
   };
   const decisive = faults.find((fault) => fault.about === 'id' && isDecisive(fault)) ?? faults.find(isDecisive);
   const contradicted = faults.some(

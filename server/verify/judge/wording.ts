@@ -2,7 +2,7 @@ import type { Unit } from '../layout/units.ts';
 import { isContent, type Token, type WordToken } from '../text/tokens.ts';
 import { isNegator, stem } from '../text/words.ts';
 import type { Binding } from './binding.ts';
-import type { Scope } from './scope.ts';
+import { isBankRow, type Scope } from './scope.ts';
 import type { Statement } from './statement.ts';
 
 const MAX_PASSAGES = 3;
@@ -38,10 +38,15 @@ export function wordingOf(statement: Statement, scope: Scope, bindings: Binding[
     if (units.length === 0 && !binding) units.push(...holdingInOtherForm(token, scope, nameWords.has(token)));
     holders.set(token, new Set(units.filter((unit) => !isOtherItem(unit))));
     // A `not` is judged as negation, however it is worded.
-    const isSense = token.kind === 'word' && isNegator(token.word) && !nameWords.has(token);
+    const isSense =
+      token.kind === 'word' &&
+      token.negates &&
+      (isNegator(token.word) || token.word.startsWith('exclud')) &&
+      !nameWords.has(token);
     if (isSense)
       for (const unit of scope.units)
         if (unit.tokens.some((other) => other.kind === 'word' && other.negates)) holders.get(token)?.add(unit);
+    if (scope.row && PAYMENT_WORDS.test(token.text) && isBankRow(scope.row)) holders.get(token)?.add(scope.row);
     if (scope.layout.name.some(({ key }) => key === token.key) && !binding) named.add(token);
   }
   // `health care` and `co-operation` are one word elsewhere.
@@ -63,6 +68,8 @@ export function wordingOf(statement: Statement, scope: Scope, bindings: Binding[
   return { holders, named, passages: bestPassages(statement, holders), absent };
 }
 
+const PAYMENT_WORDS =
+  /^(?:paid|payment|settled|cleared|spent|received|receipt|deposit(?:ed)?|withdraw(?:al|n)|debit(?:ed)?|credited|bank)$/i;
 const ROLE_WORDS =
   /^(?:before|after|tax|vat|net|gross|subtotal|deadline|pay|payment|paid|remit\w*|settle\w*|balance|outstanding|pre|ex|inclusive|grand|sales)$/;
 

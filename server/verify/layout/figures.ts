@@ -14,10 +14,16 @@ export interface Figure {
   role?: Role;
   currency?: string;
   percent: boolean;
+  /** It is called a number or a reference, so it measures nothing. */
+  isReference?: boolean;
   /** `day` in `30 days`. */
   measure?: string;
   /** `month` in `$50 per month` and `the monthly fee is $50`. */
   period?: string;
+  /** The key of `crates` in `10 crates`, and of `rent` in `July rent`. */
+  noun?: string;
+  /** Which end of `from 5 to 7` it is. */
+  change?: 'from' | 'to';
   /** With where its words start in the unit. */
   hedge?: { kind: Hedge; start: number };
   /** The keys of the words that describe it, weighted by how closely. */
@@ -32,13 +38,14 @@ const HEADING = 0.6;
 /** How far a figure's description reaches, in tokens and in characters. */
 const REACH = { tokens: 40, before: 160, after: 40 };
 const MEASURE =
-  /^\)?[ -]?(?:(?:business|working|calendar|consecutive|full) )?(minute|hour|day|week|month|year|kg|km|mile|lb|ton|f[eo]{2}t|met|lit|gallon)(?:re|er|ne)?s?\b/i;
+  /^(?: \(\d+\))?[ -]?(?:(?:business|working|calendar|consecutive|full) )?(minute|hour|day|week|month|year|kg|km|mm|cm|ml|oz|mile|lb|ton|f[eo]{2}t|met|lit|gallon)(?:re|er|ne)?s?\b/i;
 const PERIOD_AFTER =
   /^(?: (?:per|a|an|each) (?!hour|day|week|month|quarter|year|annum)\w+,?)?(?: (?:per|an?|each|every|for each) | ?\/ ?)(?:contract |calendar )?(hour|day|week|month|quarter|year|annum)\b/i;
 const PERIOD_ADJECTIVE = /\b(hour|dai|week|month|quarter|year)ly\b|\b(annu)al(?:ly)?\b/i;
 const PERIODS: Record<string, string> = { annum: 'year', annu: 'year', dai: 'day' };
 const HEDGE =
   /(?:\b(?:(?<bound>(?:no|not) (?:more|less|fewer) than)|(?:just |slightly |a little |a bit )?(?:(?<below>nearly|almost|under|below|less than|fewer than|shy of|short of)|(?<above>over|above|more than|upwards of|in excess of|north of))|about|around|approximately|approx\.?|roughly|circa|ca?\.|some|close to|near|estimated|in the region of|round(?:s|ed)? to)|[~≈])\s*$/i;
+const NAMES_NUMBER = /(?:\b(?:no|nr|number|id|ref|reference|code|invoice|order|account|check|cheque)|#)[\s.:|]*$/i;
 const CURRENCY_CELL = /^\s*(?:[A-Za-z]{3}|[$€£¥₹])\s*$/;
 
 /** `recordCurrency` is what the record's bare amounts are in. */
@@ -54,10 +61,13 @@ export function figureOf(token: FigureToken, unit: Unit, recordCurrency?: string
       ? roleInRow(token, unit, near, column)
       : roleInText(token, unit, before, after, column);
   const figure: Figure = { token, unit, column, role, percent: false, label: labelOf(token, unit, near, column) };
-  if (token.kind === 'date') return figure;
+  if (token.kind === 'date') return token.day ? figure : { ...figure, noun: nounAfter(token, unit.tokens[at + 1]) };
 
   figure.percent = token.percent || /%|percent|pct/i.test(column?.text.replace(/\d\s?%/, '') ?? '');
+  figure.isReference = /^\d+$/.test(token.text) && NAMES_NUMBER.test(column?.text ?? before.slice(-24));
   figure.measure = MEASURE.exec(after)?.[1]?.toLowerCase();
+  if (token.form !== 'year' && !figure.measure && !token.currency) figure.noun = nounAfter(token, unit.tokens[at + 1]);
+  figure.change = changeOf(unit.text.slice(Math.max(0, token.start - REACH.after), token.start), after);
   figure.period = periodOf(column?.text ?? lastClause(before), after);
   figure.hedge = hedgeOf(before.slice(-24), token);
   const written = token.currency ?? currencyBeside(token, unit, column) ?? recordCurrency;
@@ -67,6 +77,14 @@ export function figureOf(token: FigureToken, unit: Unit, recordCurrency?: string
 }
 
 export const lastClause = (text: string) => text.split(/;|,? (?:and|but|while|whereas|plus|of which) /).at(-1) ?? '';
+
+const nounAfter = ({ clause }: Token, next: Token | undefined) =>
+  next?.kind === 'word' && !next.stop && next.clause === clause ? next.key : undefined;
+
+function changeOf(before: string, after: string): Figure['change'] {
+  if (/\bfrom $/.test(before) && /^(?: \w+)? to \W{0,4}\d/.test(after)) return 'from';
+  return /\bfrom \W{0,4}\d\S*(?: \w+)? to $/.test(before) ? 'to' : undefined;
+}
 
 function periodOf(before: string, after: string): string | undefined {
   const match = PERIOD_AFTER.exec(after) ?? PERIOD_ADJECTIVE.exec(/^ \w+ly\b/.exec(after)?.[0] ?? before);
@@ -154,21 +172,37 @@ function labelOf(token: FigureToken, unit: Unit, near: Token[], column: Cell | u
   const position = near.indexOf(token);
   for (const direction of [-1, 1]) {
     let isPast = false;
+    let hasSubject = direction > 0;
     for (let distance = 1, other = near[position + direction]; other; other = near[position + direction * ++distance]) {
       if (unit.kind === 'row') add(other, 1);
       else if (unit.kind !== 'sentence') add(other, direction < 0 && !isPast ? 1 : HEADING);
-      else {
+      else if (!hasSubject && other.kind === 'word' && other.capital && !other.stop && isPast) {
+        // In `Ada gets 25 days of leave and 10 of study`, both are Ada's.
+        add(other, HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + 1));
+      } else {
         const nearness = HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + distance - 1);
-        add(other, nearness * (other.clause === token.clause ? 1 : OTHER_CLAUSE) * (isPast ? PAST_ANOTHER_FIGURE : 1));
+        // In `5 against a budget of 7`, the budget is the later figure's.
+        const isNexts = direction > 0 && distance > 1 && introduces(near, position + distance, token);
+        add(
+          other,
+          nearness * (other.clause === token.clause ? 1 : OTHER_CLAUSE) * (isPast || isNexts ? PAST_ANOTHER_FIGURE : 1),
+        );
       }
+      hasSubject ||= other.kind === 'word' && other.capital && !other.stop;
       isPast ||= isSameSort(other, token);
     }
   }
-  for (const other of unit.heading?.tokens ?? []) add(other, HEADING);
-  for (const name of column ? (unit.table?.header?.tokens ?? []) : []) {
+  const names = column ? (unit.table?.header?.tokens ?? []) : [];
+  for (const other of unit.heading?.tokens ?? []) if (!names.some(({ key }) => key === other.key)) add(other, HEADING);
+  for (const name of names) {
     if (column && name.start >= column.start && name.end <= column.end) add(name, 1);
   }
   return label;
+}
+
+function introduces(tokens: Token[], at: number, sort: FigureToken): boolean {
+  const [link, figure] = tokens.slice(at + 1, at + 3);
+  return figure !== undefined && isSameSort(figure, sort) && /^(?:of|is|was|are|were|at)$/.test(link?.text ?? '');
 }
 
 function isSameSort(other: Token, token: FigureToken): boolean {

@@ -5,7 +5,7 @@ import { type FigureToken, isFigure, type Style, type Token, tokenize } from '..
 import { type Figure, figureOf } from './figures.ts';
 import { joinStacked, markRecords } from './records.ts';
 import { amountRole } from './roles.ts';
-import { markTables } from './tables.ts';
+import { markTables, spellOutAnswers } from './tables.ts';
 import { type Unit, unitsOf } from './units.ts';
 
 const TITLE_WORDS = 6;
@@ -36,6 +36,7 @@ export class Layout {
     const units = unitsOf(lines, this.style, pageStarts(outline, lines.length), isGrid);
     this.units = isGrid ? units : joinStacked(units);
     markTables(this.units, outline.header);
+    spellOutAnswers(this.units);
     markRecords(this.units, outline.lead);
     markItemised(this.units);
     markSubtotals(this.units);

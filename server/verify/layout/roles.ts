@@ -48,15 +48,15 @@ const DATE_LABELS: [DateRole, RegExp][] = [
   ],
   [
     'due date',
-    /\bdue\b(?! to\b)(?: date| on| by)?|deadline|\bpayable\b(?: \S+){0,4} (?:on|before)\W*$|\b(?:by|no later than|on or before|to be (?:paid|settled) on)\W*$|\bpay(?:ment)? before|fällig|zahlbar bis|échéance|vencimiento|scadenza|vervaldatum/gi,
+    /(?:\bdue\b(?! to\b)|(?<=amount |sum |total |balance |payment )due\b)(?: date| on| by)?|deadline|\bpayable\b(?: \S+){0,4} (?:on|before|until)\W*$|\b(?:by|no later than|on or before|to be (?:paid|settled) on)\W*$|\bpay(?:ment)? before|fällig|zahlbar bis|échéance|vencimiento|scadenza|vervaldatum/gi,
   ],
   [
     'payment date',
     /\b(?:paid|settled|cleared|remitted)\b|payment date|\bpayment\b(?=.* (?:made|recorded|posted|sent|booked|received)\b)/gi,
   ],
   ['start date', /\b(?:commenc\w+|start\w*|beg[iau]n\w*|effective|takes? effect|took effect)\b|\bfrom\W*$/gi],
-  ['end date', /\b(?:expir\w+|end(?:s|ed|ing)?|lapses?|runs? out)\b|\b(?:through|until|till)\W*$/gi],
-  ['signing date', /\b(?:signed|executed)\b/gi],
+  ['end date', /\b(?:expir\w+|end(?:s|ed|ing)?|lapses?|runs? out)\b|\b(?<!payable )(?:through|until|till)\W*$/gi],
+  ['signing date', /\b(?:signed|executed|entered into)\b|(?<=(?:agreement|lease|contract) (?:is|was) )made\b/gi],
   ['delivery date', /\b(?:delivered|shipped|dispatched|(?:delivery|ship|shipping) date)\b|lieferdatum/gi],
 ];
 const DATE_SUFFIX = /^\s*(?:is|was|as)?\s*(?:the |its )?((?:due|issue|invoice|start|end|expiry) date|deadline)/i;

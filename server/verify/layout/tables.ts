@@ -1,10 +1,11 @@
 import { type AmountToken, isFigure, type Token } from '../text/tokens.ts';
 import { amountRole } from './roles.ts';
-import type { Table, Unit } from './units.ts';
+import { columnOf, type Table, type Unit } from './units.ts';
 
 /** How many lines may stand between two rows of one table. */
 const MAX_INTERRUPTION = 3;
 const SUMMARY_LABEL_WORDS = 6;
+const ANSWER = /^\s*(?:yes|y|true|(no|n|false))\s*$/i;
 
 /** Marks the headers and rows among `units`. `gridHeader` is the header's line, where the file's format gives it. */
 export function markTables(units: Unit[], gridHeader: number | undefined) {
@@ -13,7 +14,12 @@ export function markTables(units: Unit[], gridHeader: number | undefined) {
   for (const [index, unit] of units.entries()) {
     if (gridHeader !== undefined && unit.first < gridHeader) continue;
     const isNamed = gridHeader !== undefined && unit.first === gridHeader;
-    const isPiped = table?.header?.cells && !table.header.aligned && unit.cells && unit.gap !== 'blank';
+    const isPiped =
+      table?.header?.cells &&
+      !table.header.aligned &&
+      unit.cells &&
+      unit.gap !== 'blank' &&
+      units[index + 1]?.gap !== 'underline';
     const followsHeader = table?.header !== undefined && table.header === units[index - 1];
     if (gridHeader === undefined && (index - lastRow > MAX_INTERRUPTION + 1 || unit.kind === 'heading'))
       table = undefined;
@@ -34,6 +40,26 @@ export function markTables(units: Unit[], gridHeader: number | undefined) {
       lastRow = index;
     }
   }
+}
+
+/** `No` under `Paid?` says `not paid`, and the header then says nothing of any row. */
+export function spellOutAnswers(units: Unit[]) {
+  const asked = new Set<Token>();
+  for (const row of units) {
+    const names = row.kind === 'row' ? row.table?.header?.tokens : undefined;
+    if (!names) continue;
+    row.tokens = row.tokens.flatMap((token) => {
+      const answer = ANSWER.exec(row.cells?.[token.clause]?.text ?? '');
+      const column = answer && columnOf(row, token);
+      if (!column || token.kind !== 'word') return token;
+      const question = names.filter(({ start, end }) => start >= column.start && end <= column.end);
+      for (const word of question) asked.add(word);
+      const { start, end, clause } = token;
+      const no = answer[1] ? [{ ...token, word: 'not', stop: true, negates: true }] : [];
+      return [...no, ...question.map((word) => ({ ...word, start, end, clause }))];
+    });
+  }
+  for (const unit of units) if (unit.kind === 'header') unit.tokens = unit.tokens.filter((token) => !asked.has(token));
 }
 
 /** The amount that is multiplied by a quantity to give a later amount of the same line. */
@@ -57,7 +83,7 @@ const isMoney = (token: Token) =>
 
 function isHeader(unit: Unit, next: Unit | undefined): boolean {
   if (filled(unit) < 2 || !next?.cells || /:\s*(?:\||\s{2}|$)/.test(unit.text)) return false;
-  if (!unit.aligned && next.first === unit.first + 2 && next.gap === 'blank') return true;
+  if (next.gap === 'underline') return true;
   const holdsValues = unit.tokens.some(
     (token) => token.kind === 'id' || isMoney(token) || (token.kind === 'date' && token.day),
   );

@@ -35,8 +35,8 @@ export interface Unit {
   heading?: Unit;
   /** Its amount is followed by tax and a greater total, so it is a subtotal whatever its label says. */
   precedesTax?: boolean;
-  /** What stands before it: a blank line, or a rule or a new page. */
-  gap?: 'blank' | 'break';
+  /** What stands before it: a blank line, the line under a Markdown table's header, or a rule or a new page. */
+  gap?: 'blank' | 'underline' | 'break';
   /** Which of the part's records it is in; -1 when it is a title that they share. */
   record: number;
 }
@@ -55,7 +55,8 @@ export function unitsOf(lines: string[], style: Style, pageStarts: Set<number>, 
     const line = lines[first] ?? '';
     if (pageStarts.has(first) || line.includes('\f')) gap = 'break';
     if (line.trim() === '' || RULE.test(line)) {
-      gap = line.trim() && !line.includes('|') ? 'break' : (gap ?? 'blank');
+      if (line.trim() === '') gap ??= 'blank';
+      else gap = line.includes('|') ? 'underline' : 'break';
       continue;
     }
     const start = units.length;

@@ -8,7 +8,7 @@ export interface Amount {
   value: number;
   /** What the last written digit is worth: 0.01 for `5.20`, 100,000 for `1.2M`. */
   step: number;
-  /** An ISO code, or `$` or `¥`, which several currencies share. */
+  /** An ISO code, or `$`, `¥` or `kr`, which several currencies share. */
   currency?: string;
   percent: boolean;
   negative: boolean;
@@ -21,7 +21,7 @@ const CODES =
 const SIGNS = `(?:US|CA|AU|NZ|HK|[ACSR])?\\$|[€£¥₹₩₪₺₦]|(?<![A-Za-z])(?:${CODES})(?![A-Za-z])`;
 const NAMES =
   '(?:(?:US|U\\.S\\.|Canadian|Australian|New Zealand|Singapore) )?[Dd]ollars?|[Ee]uros?|(?:British )?pounds? sterling|' +
-  'British pounds|(?:Swiss )?francs?|yen|yuan|rupees?|zł';
+  'British pounds|(?:Swiss )?francs?|yen|yuan|rupees?|zł|(?:Swedish |Norwegian |Danish )?kron(?:or|er|a|e)|kr|rand|reais|dirhams?|(?:Mexican )?pesos?';
 const CURRENCY_PATTERNS: [RegExp, string][] = [
   [/^U\.?S/, 'USD'],
   [/^(?:CA?\$|Canadian)/, 'CAD'],
@@ -42,10 +42,19 @@ const CURRENCY_PATTERNS: [RegExp, string][] = [
   [/₺/, 'TRY'],
   [/₦/, 'NGN'],
   [/zł/, 'PLN'],
+  [/^Swedish|^kron(?:or|a)/, 'SEK'],
+  [/^Norwegian/, 'NOK'],
+  [/^Danish/, 'DKK'],
+  [/^kr/, 'kr'],
+  [/rand/, 'ZAR'],
+  [/reais/, 'BRL'],
+  [/dirham/, 'AED'],
+  [/peso/, 'MXN'],
 ];
 const SHARED_SIGNS: Record<string, string[]> = {
   $: ['USD', 'CAD', 'AUD', 'NZD', 'SGD', 'HKD', 'MXN'],
   '¥': ['JPY', 'CNY'],
+  kr: ['SEK', 'NOK', 'DKK'],
 };
 const SCALES: Record<string, number> = { h: 1e2, k: 1e3, th: 1e3, m: 1e6, b: 1e9, t: 1e12, l: 1e5, c: 1e7 };
 

@@ -27,7 +27,7 @@ export const LIGHT_WORDS = list(`
   statement reference account book post log enter date due payable owe ask expect send sent issue raise
   vendor supplier customer client company firm party agreement contract term article passage summary
   approximately roughly nearly almost exactly circa close slightly little altogether all apiece unit
-  thing way part kind type various several multiple certain many able once need require aim declare well like following person people individual`);
+  thing way part kind type various several multiple certain many able once together allow permit need require aim declare well like following person people individual`);
 
 /** Words that change what a claim asserts, so that the source must have them or a synonym. */
 export const DECISIVE_WORDS = list(`
@@ -43,6 +43,7 @@ export const SYNONYMS = groups(`
   see saw seen | show shown | break broke broken | sing sang sung singer | draw drew drawn | grow grown | fly flew flown
   drive drove driven | teach taught | catch caught | fight fought | feel felt | spend spent | lend lent | steal stole stolen
   britain british uk | england english | france french | germany german | spain spanish | netherlands dutch | swiss switzerland
+  borrow loan principal | erase delete | owe outstanding payable due | respond response answer reply
   pay paid payment remit remittance settle settlement disburse | buy bought purchase order acquire procure
   sell sold sale | receive receipt collect deposit | withdraw withdrawal debit | refund reimburse repay rebate
   begin began begun start commence effective launch | end expire expiry finish conclude lapse cease stop

@@ -106,11 +106,7 @@ function wordAt(text: string, start: number, letters: string): WordToken {
   const capital = !phrase && written[0] !== written[0]?.toLowerCase();
   const positive = positiveOf(word);
   const isNot = isNegator(word) || (word === 'non' && text[end] === '-');
-  // `No. 12` abbreviates a number, and `excluding tax` names a subtotal.
-  const negates =
-    (isNot || positive !== undefined) &&
-    !(word === 'no' && /^(?:[.:#]|\s*[\d|]|\s*$|\s+[A-Z]+-?\d|\s{2})/.test(text.slice(end, end + 9))) &&
-    !/^ (?:of )?(?:sales )?(?:tax|VAT|GST)/.test(text.slice(end, end + 14));
+  const negates = (isNot || positive !== undefined) && !onlySeemsToNegate(word, text, start, end);
   const isAcronym = capital && word.length > 1 && word.length < 4 && /^(?:US|U\.S\.?|IT|WHO)$/.test(written);
   const stop =
     (isStopWord(word) && !isAcronym) || word.length === 1 || /^(?:not?|non|never|cannot|without)$/.test(word);
@@ -118,10 +114,17 @@ function wordAt(text: string, start: number, letters: string): WordToken {
   return { kind: 'word', key, text: written, start, end, clause: 0, word, capital, stop, negates };
 }
 
+/** `No. 12` abbreviates a number, and `excluding tax` names a subtotal. `Paid: No` does negate. */
+function onlySeemsToNegate(word: string, text: string, start: number, end: number): boolean {
+  const after = text.slice(end, end + 14);
+  if (word !== 'no') return /^(?:without|excluding)$/.test(word) && /^ (?:sales )?(?:tax|VAT|GST)/.test(after);
+  return !text.endsWith(': ', start) && /^(?:[.:#]|\s*[\d|]|\s*$|\s+[A-Z]+-?\d|\s{2})/.test(after);
+}
+
 /** `paid` for `unpaid`, `include` for `excluded`. */
 function positiveOf(word: string): string | undefined {
   if (/^exclud(?:e|es|ed|ing)$/.test(word)) return 'include';
-  const rest = /^(?:un(?!der|it|i[fv])|non)(.{2,}(?:ed|able|ive|aid))$/.exec(word)?.[1];
+  const rest = /^(?:un(?!der|it|i[fv])|non)(.{2,}(?:ed|able|ive)|paid)$/.exec(word)?.[1];
   return rest && (isEnglish(rest) || rest.endsWith('able')) ? rest : undefined;
 }
 
