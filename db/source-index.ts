@@ -26,6 +26,8 @@ export interface IndexedFile {
   parts: number;
 }
 
+type FileRow = [string, string, string | null, string | null, number, number];
+
 export interface StoredPart {
   text: string;
   outline: string;
@@ -33,14 +35,16 @@ export interface StoredPart {
 
 export type SourceIndex = ReturnType<typeof openSourceIndex>;
 
-/** Only one process at a time may use it. */
+/** Only one process at a time may use it, so a write-ahead log would only write each page twice. */
 export function openSourceIndex(file: string) {
   const db = new Database(file);
-  db.pragma('journal_mode = WAL');
+  db.pragma('locking_mode = EXCLUSIVE');
   db.pragma('synchronous = NORMAL');
   if (db.pragma('user_version', { simple: true }) === 0) db.exec(`BEGIN; ${SCHEMA} PRAGMA user_version = 1; COMMIT`);
 
-  const allFiles = db.prepare<[], IndexedFile>('SELECT * FROM files');
+  const allFiles = db
+    .prepare<[], string>('SELECT json_group_array(json_array(path, stamp, hash, unread, firstPart, parts)) FROM files')
+    .pluck();
   const saveFile = db.prepare(
     'INSERT OR REPLACE INTO files VALUES (:path, :stamp, :hash, :unread, :firstPart, :parts)',
   );
@@ -63,7 +67,16 @@ export function openSourceIndex(file: string) {
     begin: () => db.exec('BEGIN'),
     commit: () => db.exec('COMMIT'),
 
-    files: () => allFiles.all(),
+    // One string crosses from SQLite much faster than thousands of rows.
+    files: (): IndexedFile[] =>
+      (JSON.parse(allFiles.get() ?? '[]') as FileRow[]).map(([path, stamp, hash, unread, firstPart, parts]) => ({
+        path,
+        stamp,
+        hash,
+        unread,
+        firstPart,
+        parts,
+      })),
     saveFile: (indexed: IndexedFile) => saveFile.run(indexed),
     removeFile({ path, firstPart, parts }: IndexedFile) {
       for (let id = firstPart; id < firstPart + parts; id++) for (const remove of removePart) remove.run(BigInt(id));

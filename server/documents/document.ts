@@ -18,5 +18,9 @@ export async function readDocument(path: string, signal?: AbortSignal): Promise<
     return { kind, lines: splitLines(await readFile(textFile, 'utf8')), sections, scannedPages };
   }
   assertLoadable(await stat(path));
-  return { kind, lines: splitLines(decodeText(await readFile(path))), sections: [], scannedPages: [] };
+  return textDocument(kind, await readFile(path));
+}
+
+export function textDocument(kind: 'text' | 'csv', bytes: Buffer): Document {
+  return { kind, lines: splitLines(decodeText(bytes)), sections: [], scannedPages: [] };
 }

@@ -28,9 +28,12 @@ function carryOn(origin: Origin, late: LateAnswer): Promise<Ending> {
   const { core, thread } = origin;
   if (late.approval.lane !== MAIN) return resumeDelegate(origin, late.approval.lane, { late });
   const { goal } = core.log.thread(thread);
+  // A later turn, such as that of `/verify`, leaves the question open and is not what asked it.
+  const questions = core.log.find({ thread, agent: MAIN, types: ['approval.asked'] });
   const [last] = core.log.find({
     thread,
     agent: MAIN,
+    before: questions.findLast(({ approval }) => approval.id === late.approval.id)?.seq,
     types: ['turn.started', 'flock.started', 'flock.stage'],
     last: 1,
   });

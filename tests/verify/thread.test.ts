@@ -177,3 +177,24 @@ test.each([
   expect(opening).toContain('✓ 0 verified · ~ 0 uncertain · ✗ 1 not found');
   expect(opening).toContain(`✗ ${claim}`);
 });
+
+test('a goal that waits for an approval still goes on after /verify', async () => {
+  const respond = byRole({
+    main: steps(
+      call('write', { path: 'a.txt', content: 'a' }),
+      call('goal_report', { status: 'done', summary: 'Done.' }),
+    ),
+    auditor: call('verdict', { pass: true, findings: [] }),
+  });
+  const app = await servedApp({ files: BOOKS, respond });
+  const { output } = await app.launch(['run', '/goal write a.txt', '--json']).done;
+  const { thread } = JSON.parse(output.trim().split('\n').at(-1));
+  await app.launch(['run', `/verify ${RENT}`]).done;
+  const tab = await app.connect();
+  await tab.request('watch', { thread, agent: 'main' });
+  await tab.event('verified');
+  const { approval } = await tab.event('approval.asked');
+  await tab.request('answer', { thread, approval: approval.id, decision: 'once' });
+  expect(await tab.event('turn.started', ({ turn }) => turn === 3)).toMatchObject({ forGoal: true });
+  await tab.event('goal.status', ({ status }) => status === 'complete');
+});

@@ -97,7 +97,9 @@ export class Retriever {
   }
 
   #match({ spellings, weight }: SearchTerm): Match {
-    const found = spellings.filter((spelling) => this.#holding(spelling).length > 0);
+    const found = spellings
+      .filter((spelling) => !spellings.some((shorter) => spelling.startsWith(`${shorter} `)))
+      .filter((spelling) => this.#holding(spelling).length > 0);
     const lists = found.map((spelling) => this.#holding(spelling));
     const parts =
       lists.length === 1 ? (lists[0] as Int32Array) : Int32Array.from(new Set(lists.flatMap((list) => [...list])));
@@ -117,7 +119,9 @@ export class Retriever {
       this.#postings.clear();
       this.#postingCount = 0;
     }
-    parts = Int32Array.from(this.#index.holding(phrase));
+    // Most spellings of a date occur nowhere, which shows without reading through every place of its year.
+    const start = /^\S+ \S+(?= )/.exec(phrase)?.[0];
+    parts = new Int32Array(start && this.#holding(start).length === 0 ? [] : this.#index.holding(phrase));
     this.#postings.set(phrase, parts);
     this.#postingCount += parts.length;
     return parts;
@@ -148,10 +152,11 @@ export class Retriever {
 function highest(scores: Float32Array, count: number): number[] {
   const best: number[] = [];
   let least = 0;
-  scores.forEach((score, id) => {
-    if (score <= least) return;
+  for (let id = 0; id < scores.length; id++) {
+    const score = scores[id] ?? 0;
+    if (score <= least) continue;
     best.splice(best.findLastIndex((other) => (scores[other] ?? 0) >= score) + 1, 0, id);
     if (best.length > count) least = scores[best.pop() ?? 0] ?? 0;
-  });
+  }
   return best;
 }

@@ -1,8 +1,9 @@
-import type { Stats } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import type { IndexedFile, SourceIndex } from '../../../db/source-index.ts';
 import type { VerifyProgress } from '../../../lib/verify.ts';
-import { type Document, readDocument } from '../../documents/document.ts';
-import { causeOf, Unreadable } from '../../documents/unreadable.ts';
+import { type Document, readDocument, textDocument } from '../../documents/document.ts';
+import { kindOf } from '../../documents/kinds.ts';
+import { assertLoadable, causeOf, Unreadable } from '../../documents/unreadable.ts';
 import { fingerprint } from '../../fingerprint.ts';
 import { isRacy } from '../../safety/checkpoints/disk.ts';
 import { type Part, partsOf } from '../parts.ts';
@@ -72,7 +73,7 @@ async function* readAhead(folder: string, sources: Source[]): AsyncGenerator<[So
 
 async function read(folder: string, { path, stats }: Source): Promise<Reading> {
   try {
-    const document = await readDocument(`${folder}/${path}`);
+    const document = await load(`${folder}/${path}`, stats);
     const { lines, scannedPages: scans } = document;
     const unread = scans.length > 0 ? `in part: it has a scan with no text on page ${scans.join(', ')}` : null;
     return { stamp: stampOf(stats), hash: fingerprint(lines.join('\n')), unread, document };
@@ -81,6 +82,14 @@ async function read(folder: string, { path, stats }: Source): Promise<Reading> {
     const isLasting = error instanceof Unreadable && !error.message.startsWith('it crashed');
     return { stamp: isLasting ? stampOf(stats) : '', hash: null, unread: causeOf(error) };
   }
+}
+
+/** For a small text, a trip through the thread pool costs more than the reading. */
+function load(path: string, stats: Stats): Document | Promise<Document> {
+  const kind = kindOf(path);
+  if (kind !== 'text' && kind !== 'csv') return readDocument(path);
+  assertLoadable(stats);
+  return textDocument(kind, readFileSync(path));
 }
 
 function store(index: SourceIndex, path: string, { document, ...reading }: Reading, old?: IndexedFile): IndexedFile {

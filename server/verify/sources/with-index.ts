@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { openLock } from '../../../db/checkpoints.ts';
@@ -19,6 +19,8 @@ export async function withIndex<T>(folder: string, work: (index: SourceIndex) =>
   const directory = join(indexes, `${fingerprint(folder)}-${INDEX_VERSION}`);
   const file = join(directory, 'index.db');
   mkdirSync(directory, { recursive: true, mode: 0o700 });
+  // Pruning reads this as the time of last use.
+  utimesSync(directory, new Date(), new Date());
 
   const attempt = async () => {
     const index = openSourceIndex(file);
@@ -29,7 +31,7 @@ export async function withIndex<T>(folder: string, work: (index: SourceIndex) =>
     while (!lock.tryTake()) await setTimeout(LOCK_RETRY_MS);
     return await attempt().catch((error) => {
       if (!/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')) throw error;
-      for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
+      for (const suffix of ['', '-journal']) rmSync(file + suffix, { force: true });
       return attempt();
     });
   } finally {
