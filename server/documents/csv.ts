@@ -11,7 +11,7 @@ export interface Row {
 const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLE_LINES = 200;
 
-export const isBlank = (cells: string[]) => cells.every((cell) => cell.trim() === '');
+const isBlank = (cells: string[]) => cells.every((cell) => cell.trim() === '');
 
 /** Excel's way of naming the delimiter, on a first line of its own. */
 const declaredDelimiter = (lines: string[]) => lines[0]?.match(/^"?sep=(.)"?$/i)?.[1];

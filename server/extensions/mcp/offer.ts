@@ -46,7 +46,7 @@ export const listServers = ({ servers }: FolderConfig): string =>
     .join('\n');
 
 /** The button names the fingerprint, so that it trusts what was shown and not what the file has become. */
-export function trustOffer(config: FolderConfig) {
+function trustOffer(config: FolderConfig) {
   const title =
     config.trust === 'changed' ? `${CONFIG_FILE} has changed since you trusted it` : 'This folder is not trusted';
   const risk = 'They run with all your rights, outside the sandbox. /trust allows them.';

@@ -64,7 +64,7 @@ export function byPath<Row extends { path: string }>(rows: Row[]): Map<string, R
 }
 
 /** Joins a file's changes where one took up what the last left. A break is somebody else's save. */
-export function joinSteps(rows: Step[]): Step[] {
+function joinSteps(rows: Step[]): Step[] {
   const steps: Step[] = [];
   for (const { before, after } of rows) {
     const last = steps.at(-1);
