@@ -76,6 +76,7 @@ function noteSent({ text }) {
 /** From the model's write to the frame that draws that word, in the transcript of a helper that is open. */
 async function tokenTimes(page) {
   await page.locator('[data-helper=running] button').last().click();
+  await page.locator('[role=log] [role=log]').scrollIntoViewIfNeeded();
   const drawn = await page.locator('[role=log] [role=log]').evaluate(
     (log, streamMs) =>
       new Promise((resolve) => {

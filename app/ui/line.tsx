@@ -1,5 +1,8 @@
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import { TEXT_TONES, type Tone } from './tone.ts';
+
+/** What a line opens to may come from the server, and so grow for a moment. */
+const GROWS_FOR_MS = 1000;
 
 interface Props {
   /** One character, for the gutter. */
@@ -31,6 +34,11 @@ export function Line({
   startsOpen = false,
 }: Props) {
   const [open, setOpen] = useState(startsOpen);
+  function toggle({ currentTarget }: MouseEvent) {
+    const line = currentTarget.closest('[data-line]');
+    if (line && !open) bringIntoSight(line);
+    setOpen(!open);
+  }
   const layout = 'flex min-w-0 flex-1 items-baseline gap-x-[1ch] text-left';
   const heading = (
     <>
@@ -50,7 +58,7 @@ export function Line({
             type="button"
             data-stop
             aria-expanded={open}
-            onClick={() => setOpen(!open)}
+            onClick={toggle}
             className={`${layout} rounded-sm hover:bg-panel`}
           >
             {heading}
@@ -65,4 +73,10 @@ export function Line({
       )}
     </div>
   );
+}
+
+function bringIntoSight(line: Element) {
+  const observer = new ResizeObserver(() => line.scrollIntoView({ block: 'nearest' }));
+  observer.observe(line);
+  setTimeout(() => observer.disconnect(), GROWS_FOR_MS);
 }

@@ -109,5 +109,9 @@ describe('the connection', () => {
     line('read').should('have.length', 1200);
     cy.contains('button', 'latest').click();
     cy.contains('That was the last round.').should('be.visible');
+
+    // A line at the foot of the screen opens into sight.
+    press('{alt}k{enter}');
+    line('read').last().find('pre').should('be.visible');
   });
 });
