@@ -19,6 +19,8 @@ export interface Approval extends Question {
   call: string;
   /** The lane whose driver waits for the answer. */
   lane: string;
+  /** Its asker stops rather than wait. */
+  headless?: true;
 }
 
 export const DECISIONS = ['once', 'always', 'deny'] as const;

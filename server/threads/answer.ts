@@ -15,12 +15,16 @@ import { reportFailure } from './submit.ts';
 /** Answers an approval from the page. If its asker has gone, by a restart or a headless run, the work starts again. */
 export function answerApproval(core: Core, thread: string, id: string, answer: Answer) {
   const approval = core.log.thread(thread).approvals.find((open) => open.id === id);
-  const stillWaiting = approval && core.lanes.holderOf(thread, approval.lane);
+  const stillWaiting = approval && !approval.headless && core.lanes.holderOf(thread, approval.lane);
   settle(core, thread, id, answer);
   if (!approval || stillWaiting) return;
 
   const origin = { core, thread, folder: core.log.thread(thread).folder, headless: false, flags: {} };
-  carryOn(origin, { approval, answer }).catch((error) => reportFailure(origin, error));
+  // A headless asker never waits, but may not have left yet.
+  core.lanes
+    .released(thread, approval.lane)
+    .then(() => carryOn(origin, { approval, answer }))
+    .catch((error) => reportFailure(origin, error));
 }
 
 /** Takes up whatever the thread was last doing. */

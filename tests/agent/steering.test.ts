@@ -108,6 +108,27 @@ test('a goal that a headless run left blocked carries on from an approval in the
   expect(readFileSync(join(app.folder, 'ran'), 'utf8')).toBe('x\n');
 });
 
+test('an approval that comes while the headless run is still leaving carries the turn on', async () => {
+  const locked = gate();
+  const readOutside = () => {
+    const lock = openLock(join(storeDirectory(app), 'lock'));
+    lock.tryTake();
+    locked.open(lock);
+    return call('read', { path: '../user/.bashrc' });
+  };
+  const write = call('write', { path: 'a', content: '' });
+  const { app, tab } = await open(inOrder(write, readOutside, ({ results }) => results[0].text));
+  const run = app.launch(['run', 'Start', '--mode', 'auto-review']);
+  const lock = await locked;
+  const [{ id: thread }] = (await tab.request('threads.list', { folder: app.folder })).threads;
+  await tab.request('watch', { thread, agent: 'main' });
+  await tab.request('answer', { thread, approval: (await tab.event('approval.asked')).approval.id, decision: 'once' });
+  lock.close();
+
+  expect((await run.done).code).toBe(3);
+  expect((await tab.event('turn.ended', ({ turn }) => turn === 2)).text).toContain('PS1');
+});
+
 test('a message steers a goal, answers its question, and is shown to its auditor', async () => {
   const question = call('goal_report', { status: 'blocked', summary: 'Which year?' });
   const { tab, model } = await open(byRole({ main: inOrder(question, done), auditor: pass }));
