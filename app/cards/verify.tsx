@@ -114,5 +114,5 @@ export function Verifying() {
   const bar = (
     <progress aria-label="Progress" className="h-2 w-[20ch] accent-accent" value={progress.done} max={progress.total} />
   );
-  return <Line mark="◐" tone="accent" busy name="verify" subject={describeProgress(progress)} detail={bar} />;
+  return <Line mark="◐" tone="accent" name="verify" subject={describeProgress(progress)} detail={bar} />;
 }

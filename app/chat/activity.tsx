@@ -61,7 +61,6 @@ function Working({ transcript: { view } }: { transcript: Transcript }) {
     <Line
       mark="●"
       tone={retryAt ? 'warn' : 'accent'}
-      busy
       name={retryAt ? 'retrying' : 'working'}
       subject={facts.filter(Boolean).join(' · ')}
       actions={

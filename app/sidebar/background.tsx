@@ -48,7 +48,7 @@ function Item({ thread, delegate }: { thread: ThreadSummary; delegate: Delegate 
         onClick={open}
         className="flex min-w-0 flex-1 gap-[1ch] rounded px-2 py-0.5 text-left -outline-offset-1"
       >
-        <span aria-hidden className={`w-[1ch] shrink-0 ${TEXT_TONES[tone]} ${running ? 'pulse' : ''}`}>
+        <span aria-hidden className={`w-[1ch] shrink-0 ${TEXT_TONES[tone]}`}>
           {running ? '◐' : mark}
         </span>
         <span className="min-w-0">

@@ -24,7 +24,6 @@ export function CallLine({ call, result, abandoned }: CallRow) {
         {...describeCall(call)}
         mark={running ? '●' : failed ? '✗' : '⚙'}
         tone={running ? 'accent' : failed ? 'bad' : 'dim'}
-        busy={running}
         actions={result?.diff && <UndoWrite result={result} path={describeCall(call).subject} />}
         detail={running ? <Waiting call={call.id} /> : <span className={failed ? 'text-bad' : ''}>{outcome}</span>}
       >

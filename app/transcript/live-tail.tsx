@@ -26,7 +26,7 @@ export function LiveTail({ rows }: { rows: Row[] }) {
         <OutputTail key={id} text={output} />
       ))}
       <Verifying />
-      {thinking && <Line mark="∴" tone="accent" busy={!text} name="thinking" />}
+      {thinking && <Line mark="∴" tone="accent" name="thinking" />}
       {thinking && !text && <OutputTail text={thinking} />}
       {text && <StreamingMarkdown text={text} />}
     </>

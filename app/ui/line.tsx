@@ -8,8 +8,6 @@ interface Props {
   /** One character, for the gutter. */
   mark: string;
   tone?: Tone;
-  /** The mark pulses. */
-  busy?: boolean;
   name: string;
   subject?: ReactNode;
   /** At the right edge. */
@@ -22,17 +20,7 @@ interface Props {
 }
 
 /** One line of a transcript, which expands if it has children. */
-export function Line({
-  mark,
-  tone = 'dim',
-  busy,
-  name,
-  subject,
-  detail,
-  actions,
-  children,
-  startsOpen = false,
-}: Props) {
+export function Line({ mark, tone = 'dim', name, subject, detail, actions, children, startsOpen = false }: Props) {
   const [open, setOpen] = useState(startsOpen);
   function toggle({ currentTarget }: MouseEvent) {
     const line = currentTarget.closest('[data-line]');
@@ -42,7 +30,7 @@ export function Line({
   const layout = 'flex min-w-0 flex-1 items-baseline gap-x-[1ch] text-left';
   const heading = (
     <>
-      <span aria-hidden className={`w-[1ch] shrink-0 ${TEXT_TONES[tone]} ${busy ? 'pulse' : ''}`}>
+      <span aria-hidden className={`w-[1ch] shrink-0 ${TEXT_TONES[tone]}`}>
         {mark}
       </span>
       <span className="max-w-[50%] min-w-[8ch] shrink-0 truncate">{name}</span>
