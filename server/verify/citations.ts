@@ -1,18 +1,21 @@
-const EXTENSION =
-  '\\.(?:md|markdown|txt|text|pdf|docx|xlsx|xlsm|csv|tsv|jsonl?|html?|xml|ya?ml|toml|eml|log|rst|tex|[cm]?[jt]sx?|py|rs|go|java|rb|sql|sh)';
-const PLACE =
-  '(?::L?\\d+(?:[-–:]L?\\d+)?|#[\\w=-]+)?(?:,? (?:(?:pages?|pp?\\.|lines?|rows?|section|clause|§) ?\\d[\\d.–-]*|sheet [^,;()]{1,31}))*';
-const LEAD = '(?:(?:see(?: also)?|sources?|per|from|cf\\.?):? )?';
-
-/** Marks the start and end of a file's name that Markdown set apart, as code or as a link. */
+/** Mark the start and end of a file's name that Markdown set apart, as code or as a link. */
 export const [OPEN, CLOSE] = ['\uE000', '\uE001'];
 
-const FILE = new RegExp(`^([^\\n]{1,260}?${EXTENSION})${PLACE}$`, 'i');
-const BRACKETED_FILE = new RegExp(`^${LEAD}${OPEN}?([^${OPEN}${CLOSE}]{1,260}?${EXTENSION})${CLOSE}?${PLACE}$`, 'i');
+const EXTENSION =
+  '\\.(?:md|markdown|txt|pdf|doc[xm]|xls[xm]|csv|tsv|jsonl?|html?|xml|ya?ml|toml|ini|eml|log|rst|tex|[cm]?[jt]sx?|py|rs|go|java|rb|sql|sh)';
+/** `:12`, `:12-14`, `#page=3`, `, page 3`, `, sheet March, row 7`. */
+const PLACE =
+  '(?::L?\\d+(?:(?:[-–:]|, ?)L?\\d+)*|#[\\w=-]+)?' +
+  '(?:,? (?:(?:pages?|pp?\\.?|lines?|rows?|section|clause|§) ?\\d+(?:[.–-]\\d+)*|sheet [^,;()]{1,31}))*';
+const FILE = new RegExp(`^([^\\n*]{1,260}?${EXTENSION})${PLACE}$`, 'i');
 const BRACKETS = /\s?[([]([^()[\]]{3,600})[)\]]/g;
+const BETWEEN_FILES = /; ?|(?:,| and) (?=\S+\.[a-z]{2})/;
+const LEAD = /^(?:see(?: also)?|sources?|per|from|cf\.?):? /i;
+/** A name that Markdown set apart, or a bare one that could be nothing else: `Node.js` is no citation. */
 const INLINE = new RegExp(
-  `(?:\\b(?:according to|as (?:stated|shown) in|see|per|in|from|sources?:) )?${OPEN}([^${CLOSE}]*)${CLOSE}${PLACE}`,
-  'gi',
+  `(?:\\b(?:according to|as (?:stated|shown) in|see|per|in|from|sources?:) )?` +
+    `(?:${OPEN}([^${CLOSE}]*)${CLOSE}|(?<![^\\s(])([\\p{L}\\d_./-]{1,260}\\.(?:md|txt|pdf|docx|xlsx|csv|tsv))\\b)${PLACE}`,
+  'giu',
 );
 const UNSOURCED = /\s?\[UNSOURCED\]/gi;
 
@@ -21,26 +24,25 @@ export function fileIn(reference: string): string | undefined {
   return /^[a-z]{2,}:\/\/|^mailto:/i.test(reference) ? undefined : FILE.exec(reference)?.[1]?.replace(/^\.\//, '');
 }
 
+export const unmarked = (text: string) => text.replaceAll(OPEN, '').replaceAll(CLOSE, '');
+
 /** Parts a sentence into what it asserts and the files that it cites. */
 export function withoutCitations(sentence: string): { assertion: string; cites: string[]; unsourced: boolean } {
   const cites = new Set<string>();
-  const marked = sentence.replace(UNSOURCED, '');
-  const assertion = marked
+  const sourced = sentence.replace(UNSOURCED, '');
+  const assertion = sourced
     .replace(BRACKETS, (whole, inside: string) => {
-      const files = inside
-        .split(/; ?|(?<=\.\w{2,4}(?::\d+)?\uE001?)(?:,| and) (?=\S+\.[a-z])/)
-        .map((each) => BRACKETED_FILE.exec(each.trim())?.[1]);
-      if (!files.every((file) => file && fileIn(file))) return whole;
-      for (const file of files) cites.add(fileIn(file ?? '') ?? '');
+      const files = inside.split(BETWEEN_FILES).map((each) => fileIn(unmarked(each).trim().replace(LEAD, '')));
+      // `(or 12 with tax, a.md)` says something besides.
+      if (!files.every((file): file is string => file !== undefined && !/, |^[A-Z][a-z]+\.js$/.test(file)))
+        return whole;
+      for (const file of files) cites.add(file);
       return '';
     })
-    .replace(INLINE, (_, file: string) => {
-      cites.add(file);
+    .replace(INLINE, (_, marked?: string, bare?: string) => {
+      cites.add((marked ?? bare ?? '').replace(/^\.\//, ''));
       return '';
-    });
-  return {
-    assertion: assertion.replace(/^[\s,:]+|\s(?=[\s.,;])/g, '').trim(),
-    cites: [...cites],
-    unsourced: marked !== sentence,
-  };
+    })
+    .replace(/^[\s,:]+|\s(?=[\s.,;])/g, '');
+  return { assertion: assertion.trim(), cites: [...cites], unsourced: sourced !== sentence };
 }

@@ -1,5 +1,6 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { CLOSE, fileIn, OPEN, withoutCitations } from './citations.ts';
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { unmarked, withoutCitations } from './citations.ts';
+import { blocksOf, lineBreaks, plain } from './inline.ts';
 import { sentencesOf } from './text/sentences.ts';
 
 export interface Claim {
@@ -29,6 +30,9 @@ const PLEASANTRY = new RegExp(
   ].join('|')})`,
   'i',
 );
+const MAX_CONTEXT_CHARS = 300;
+/** A citation or a mark after the full stop belongs to the sentence before it. */
+const STOP_THEN_NOTES = /([.!])((?:\s?(?:\([^()]{3,600}\)|\[[^[\]]{3,600}\]|Sources?: \uE000[^\uE001]*\uE001))+\.?)/g;
 const BOLD_TITLE_DEPTH = 7;
 const REFERS_BACK = /^(?:it|its|they|their|th(?:is|at)|the (?:invoice|bill|total|amount|payment|contract))\b/i;
 
@@ -36,7 +40,7 @@ const REFERS_BACK = /^(?:it|its|they|their|th(?:is|at)|the (?:invoice|bill|total
 export function claimsOf(markdown: string): Claim[] {
   const blank = (text: string) => text.replace(/[^\n]/g, '');
   const source = markdown.replace(/\r\n?/g, '\n').replace(/^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?=\n|$)/, blank);
-  return [...claimsIn(Lexer.lex(source), 1, [])];
+  return [...claimsIn(blocksOf(source), 1, [])];
 }
 
 function* claimsIn(blocks: Token[], firstLine: number, outer: string[]): Generator<Claim> {
@@ -47,7 +51,7 @@ function* claimsIn(blocks: Token[], firstLine: number, outer: string[]): Generat
     const context = [...headings.filter(Boolean).reverse(), ...outer];
     if (block.type === 'heading') {
       headings.length = block.depth;
-      headings.push(plain(block.tokens));
+      headings.push(asContext(plain(block.tokens)));
       leadIn = [];
     } else if (block.type === 'blockquote') yield* claimsIn(block.tokens, line, context);
     else if (block.type === 'table') yield* rowClaims(block, line, [...leadIn, ...context]);
@@ -61,9 +65,9 @@ function* claimsIn(blocks: Token[], firstLine: number, outer: string[]): Generat
       const inline = block.tokens ?? [];
       const text = plain(inline);
       const isTitle = inline.length === 1 && inline[0]?.type === 'strong' && !/[.!]$|[$€£%]/.test(text);
-      if (isTitle) headings[BOLD_TITLE_DEPTH] = text;
+      if (isTitle) headings[BOLD_TITLE_DEPTH] = asContext(text);
       else yield* sentenceClaims(text, line, context);
-      leadIn = block.type === 'text' || text.endsWith(':') ? [text] : [];
+      leadIn = block.type === 'text' || text.endsWith(':') ? [asContext(text)] : [];
     }
     line += lineBreaks(block.raw);
   }
@@ -74,20 +78,26 @@ function* sentenceClaims(paragraph: string, firstLine: number, context: string[]
   let earlier: string[] = [];
   // `Label: value` lines are statements of their own, though Markdown joins them.
   for (const statement of paragraph.split(/\n(?=\p{Lu}[\p{L} ]{0,24}: )/u)) {
-    for (const sentence of sentencesOf(statement)) {
+    let counted = 0;
+    for (const sentence of citedSentences(statement)) {
+      line += lineBreaks(statement.slice(counted, sentence.start));
+      counted = sentence.start;
       const text = sentence.text.replace(/\s+/g, ' ').trim();
       const claim = claimFrom(text);
-      if (isClaim(claim.assertion)) {
-        yield {
-          ...claim,
-          line: line + lineBreaks(statement.slice(0, sentence.start)),
-          context: REFERS_BACK.test(text) ? [...earlier, ...context] : context,
-        };
-      }
-      earlier = REFERS_BACK.test(text) ? [text, ...earlier.slice(-2)] : [text];
+      const refersBack = REFERS_BACK.test(text);
+      if (isClaim(claim.assertion)) yield { ...claim, line, context: refersBack ? [...earlier, ...context] : context };
+      earlier = [asContext(text), ...(refersBack ? earlier.slice(-2) : [])];
     }
-    line += lineBreaks(statement) + 1;
+    line += lineBreaks(statement.slice(counted)) + 1;
   }
+}
+
+function citedSentences(text: string): { text: string; start: number }[] {
+  // Moving the stop past the citation keeps every offset.
+  const moved = text.replace(STOP_THEN_NOTES, (whole, stop: string, notes: string) =>
+    /[\p{L}\d]/u.test(withoutCitations(notes).assertion) ? whole : `${notes.replace(/\.$/, ' ')}${stop}`,
+  );
+  return sentencesOf(moved).map((sentence) => ({ ...sentence, text: sentence.text.replace(/ \.$/, '.') }));
 }
 
 function* rowClaims({ header, rows }: Tokens.Table, line: number, context: string[]): Generator<Claim> {
@@ -95,6 +105,10 @@ function* rowClaims({ header, rows }: Tokens.Table, line: number, context: strin
   for (const [index, row] of rows.entries()) {
     const cells = row.map((cell, column) => ({ name: columns[column], value: plain(cell.tokens).trim() }));
     const text = cells
+      .map(({ name, value }) => ({
+        value,
+        name: /[\p{L}\d]/u.test(withoutCitations(`(${value})`).assertion) ? name : '',
+      }))
       .filter(({ name, value }) => /[\p{L}\d]/u.test(value) && !(name === '#' && value === String(index + 1)))
       .map(({ name, value }) => (name ? `${name}: ${value}` : value))
       .join('; ');
@@ -109,33 +123,7 @@ function isClaim(text: string): boolean {
   return words >= 3 || (words === 2 && /\d/.test(text));
 }
 
-function plain(inline: Token[]): string {
-  const textOf = (token: MarkedToken): string => {
-    if (token.type === 'br' || (token.type === 'html' && /^<br/i.test(token.raw)))
-      return token.raw.includes('\n') ? '\n' : ' ';
-    if (token.type === 'html' || token.type === 'image' || token.raw.startsWith('~~'))
-      return '\n'.repeat(lineBreaks(token.raw));
-    const file =
-      token.type === 'codespan'
-        ? fileIn(token.text)
-        : token.type === 'link' && fileIn(token.href.replaceAll('%20', ' '));
-    if (file && token.type === 'link' && !fileIn(token.text.replaceAll('`', '')))
-      return `${plain(token.tokens)} (${OPEN}${file}${CLOSE})`;
-    if (file) return OPEN + file + CLOSE;
-    if (token.type === 'del') return token.raw;
-    if ('tokens' in token && token.tokens) return plain(token.tokens);
-    return 'text' in token ? token.text : '';
-  };
-  return (inline as MarkedToken[])
-    .map(textOf)
-    .join('')
-    .replace(/\[\^?\d{1,3}\]/g, '')
-    .replaceAll('&amp;', '&')
-    .replaceAll('&nbsp;', '\u00a0');
-}
+const claimFrom = (marked: string) => ({ text: unmarked(marked), ...withoutCitations(marked) });
 
-function claimFrom(marked: string) {
-  return { text: marked.replaceAll(OPEN, '').replaceAll(CLOSE, ''), ...withoutCitations(marked) };
-}
-
-const lineBreaks = (text: string) => text.split('\n').length - 1;
+/** What leads up to a claim is at the end of the text before it. */
+const asContext = (marked: string) => withoutCitations(marked.slice(-MAX_CONTEXT_CHARS)).assertion;

@@ -15,6 +15,7 @@ const LOOSE_MARGIN = { doubts: 0.6, contradicts: 2.5 };
 /** What it is worth, in words, that a figure has the claim's role or counts the claim's noun. */
 const SAME_ROLE = 0.5;
 const SAME_NOUN = 2;
+const FIGURES_TRIED = 20;
 const FIELD_TOKENS = 10;
 const SYNONYM = 0.7;
 /** `the invoice for the oak` and `the oak invoice`, but not `on the invoice, the oak`. */
@@ -62,21 +63,13 @@ class Binder {
   }
 
   bind(claimed: Figure): Binding {
-    const options = this.#figures.flatMap((found) => {
-      const agrees = this.#agrees(claimed, found);
-      if (agrees === 'no') return [];
-      const fault =
-        agrees === 'unsure'
-          ? figureFault(
-              'doubtful',
-              claimed,
-              `${claimed.token.text} is there only if day and month are read one way`,
-              found,
-            )
-          : (meaningFault(claimed, found, this.#statement) ?? this.#strayFault(claimed, found));
-      return [{ claimed, found, fault, fit: this.#fit(claimed, found) }];
-    });
-    const [best] = options.sort((a, b) => Number(Boolean(a.fault)) - Number(Boolean(b.fault)) || b.fit - a.fit);
+    const agreeing = this.#figures.filter((found) => this.#agrees(claimed, found) !== 'no');
+    const options = this.#likeliest(claimed, agreeing).map((found) => ({
+      claimed,
+      found,
+      fault: this.#ownFault(claimed, found),
+    }));
+    const best = options.find(({ fault }) => !fault) ?? options[0];
     if (best) return best;
 
     const [instead] = this.#rivals(claimed);
@@ -98,7 +91,7 @@ class Binder {
   rivalFault({ claimed, found }: Binding, all: Binding[]): Fault | undefined {
     if (!found) return undefined;
     for (const rival of this.#rivals(claimed)) {
-      if (this.#agrees(claimed, rival) !== 'no' || !this.#competes(claimed, found, rival)) continue;
+      if (!this.#competes(claimed, found, rival)) continue;
       let lead = this.#fit(claimed, rival) - this.#fit(claimed, found);
       // When the claim has the rival too, the question is whether the two were swapped.
       const other = all.find((each) => each.claimed !== claimed && this.#agrees(each.claimed, rival) === 'yes');
@@ -110,6 +103,12 @@ class Binder {
       return figureFault(kind, claimed, reason, rival);
     }
     return undefined;
+  }
+
+  #ownFault(claimed: Figure, found: Figure): Fault | undefined {
+    const reason = `${claimed.token.text} is there only if day and month are read one way`;
+    if (this.#agrees(claimed, found) === 'unsure') return figureFault('doubtful', claimed, reason, found);
+    return meaningFault(claimed, found, this.#statement) ?? this.#strayFault(claimed, found);
   }
 
   /** A figure that stands with nothing that the claim names is there for some other reason. */
@@ -148,13 +147,11 @@ class Binder {
   }
 
   /** The claim's words that a row or sentence has, and that the labelled lines around it do not. */
-  #ownWords(unit: Unit): Token[] {
-    const isOwn = (key: string) =>
-      this.#scope.holding(key).every((other) => other === unit.heading || other.kind === unit.kind || other.describes);
-    return [
-      ...unit.tokens,
-      ...this.#scope.units.flatMap((other) => (other.describes?.includes(unit) ? other.tokens : [])),
-    ].filter(({ key }) => this.#telling.has(key) && isOwn(key));
+  #ownWords(unit: Unit): string[] {
+    const isAround = (other: Unit) => other !== unit.heading && other.kind !== unit.kind && !other.describes;
+    const isIn = (key: string) =>
+      this.#scope.holding(key).some((other) => other === unit || other.describes?.includes(unit));
+    return [...this.#telling].filter((key) => !this.#scope.holding(key).some(isAround) && isIn(key));
   }
 
   #namesWholeBill({ token }: Figure): boolean {
@@ -167,22 +164,31 @@ class Binder {
     if (!found.role || found.role !== (claimed.role ?? 'total') || rival.role === found.role) return true;
     if (rival.unit === found.unit || rival.token.kind === 'date') return false;
     const isNamed = (unit: Unit) => this.#ownWords(unit).length > 0;
-    if (isRecordRow(rival.unit))
-      return this.#ownWords(rival.unit).some((token) => token.kind !== 'word' || token.capital);
+    const isProper = (token: Token) =>
+      (token.kind !== 'word' || token.capital) && this.#ownWords(rival.unit).includes(token.key);
+    if (isRecordRow(rival.unit)) return rival.unit.tokens.some(isProper);
     if (claimed.role || this.#namesWholeBill(claimed) || !isNamed(rival.unit)) return false;
     const rows = rival.unit.kind === 'row' ? rival.unit.table?.rows : undefined;
-    return rows ? rows.length > 1 && rows.filter(isNamed).length === 1 : !rival.role && !isNamed(found.unit);
+    return rows
+      ? rows.length > 1 && !rows.some((row) => row !== rival.unit && isNamed(row))
+      : !rival.role && /\D/.test(rival.token.text) && !isNamed(found.unit);
   }
 
-  /** The figures that the claim could have meant, likeliest first. */
+  /** The other figures that the claim could have meant. */
   #rivals(claimed: Figure): Figure[] {
-    return this.#figures
-      .filter((figure) => areAlike(claimed, figure) && !roleFault(claimed, figure, this.#statement))
-      .map((figure) => ({
-        figure,
-        fit: this.#fit(claimed, figure) + (figure.role === 'total' && !claimed.role ? SAME_ROLE : 0),
-      }))
+    const others = this.#figures.filter(
+      (figure) => areAlike(claimed, figure) && this.#agrees(claimed, figure) === 'no',
+    );
+    return this.#likeliest(claimed, others).filter((figure) => !roleFault(claimed, figure, this.#statement));
+  }
+
+  /** A claim that names no role most likely means the total. */
+  #likeliest(claimed: Figure, figures: Figure[]): Figure[] {
+    const bonus = ({ role }: Figure) => (role === 'total' && !claimed.role ? SAME_ROLE : 0);
+    const ranked = figures.map((figure) => ({ figure, fit: this.#fit(claimed, figure) + bonus(figure) }));
+    return ranked
       .sort((a, b) => b.fit - a.fit)
+      .slice(0, FIGURES_TRIED)
       .map(({ figure }) => figure);
   }
 

@@ -3,7 +3,8 @@ import type { Claim } from '../claims.ts';
 import { Layout } from '../layout/layout.ts';
 import type { Part } from '../parts.ts';
 import { evidenceOf } from './evidence.ts';
-import { statementOf } from './statement.ts';
+import { worthJudging } from './screen.ts';
+import { MAX_CLAIM_CHARS, statementOf } from './statement.ts';
 import { decide } from './verdict.ts';
 
 export { type Claim, claimsOf } from '../claims.ts';
@@ -21,11 +22,17 @@ export interface Judgement extends Pick<CheckedClaim, 'verdict' | 'reason' | 'ev
   contradicted?: boolean;
 }
 
+const MAX_FIGURES = 40;
 const layouts = new WeakMap<Candidate, Layout>();
 
 /** The verdict on a claim, given the parts that a search found for it, best first. */
 export function judge(claim: Claim, candidates: Candidate[]): Judgement {
-  const { verdict, reason, contradicted, basis } = decide(statementOf(claim), candidates.map(layoutOf));
+  const statement = statementOf(claim);
+  if (claim.assertion.length > MAX_CLAIM_CHARS || statement.figures.length > MAX_FIGURES) {
+    const reason = `it has over ${MAX_CLAIM_CHARS} characters or ${MAX_FIGURES} figures; split it up`;
+    return { verdict: 'uncertain', reason, evidence: [], reliedOn: [] };
+  }
+  const { verdict, reason, contradicted, basis } = decide(statement, worthJudging(statement, candidates).map(layoutOf));
   const reliedOn = [...new Set(basis.map(({ scope }) => scope.layout.path))];
   const evidence = basis.flatMap(evidenceOf);
   if (claim.unsourced && verdict === 'verified') {

@@ -10,6 +10,7 @@ import type { Wording } from './wording.ts';
 const REACH = 3;
 /** How much of a statement a place in the source must have, to cast doubt on it and to contradict it. */
 const SHARE = { doubts: 0.3, contradicts: 0.6 };
+const NEGATED = 'the claim is negated, and the source is not';
 const CONTRASTS = new Set(['but', 'while', 'whereas', 'although', 'though', 'however', 'because']);
 const VERB_OPENERS =
   /^(?:is|are|was|were|has|have|had|does|do|did|will|shall|may|must|can|it|they|he|she|there|not|no)$/;
@@ -20,12 +21,10 @@ export function negationFault(statement: Statement, scope: Scope, wording: Wordi
     const matches = closestSegments(own, statement, scope, wording);
     const [closest] = matches;
     const isNegated = own.some(negates);
+    if (!closest && isNegated) return { kind: 'doubtful', about: 'negation', reason: NEGATED };
     if (!closest || (!isNegated && closest.share < SHARE.doubts)) continue;
     if (!matches.every(({ tokens }) => isOpposite(own, tokens, scope))) continue;
-    const reason =
-      isNegated && !closest.tokens.some(negates)
-        ? 'the claim is negated, and the source is not'
-        : 'the source says the opposite';
+    const reason = isNegated && !closest.tokens.some(negates) ? NEGATED : 'the source says the opposite';
     return {
       kind: closest.share >= SHARE.contradicts ? 'contradicted' : 'doubtful',
       about: 'negation',
@@ -103,7 +102,10 @@ function closestSegments(own: Token[], { weights, nameWords }: Statement, scope:
     .flatMap(({ unit, held }) =>
       segmentsOf(unit.tokens, unit.text).map((tokens) => {
         const weight = sum(
-          held.filter((token) => sharesKey(token, tokens, scope) && !(unit.cells && token.kind === 'id')),
+          held.filter(
+            (token) =>
+              sharesKey(token, tokens, scope) && !(unit.cells && (token.kind === 'id' || nameWords.has(token))),
+          ),
         );
         return { unit, tokens, share: weight / sum(own) / (unit.kind === 'sentence' ? 1 : 1.2) };
       }),

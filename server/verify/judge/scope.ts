@@ -14,6 +14,7 @@ export class Scope {
   readonly record: number;
   /** The one row in it, of tables whose rows are records. */
   readonly row?: Unit;
+  readonly #holders = new Map<string, Unit[]>();
   #units?: Unit[];
 
   constructor(layout: Layout, record: number, row?: Unit) {
@@ -35,7 +36,9 @@ export class Scope {
 
   /** The units that hold this very key. */
   holding(key: string): Unit[] {
-    return this.layout.holders.get(key)?.filter((unit) => this.has(unit)) ?? [];
+    const units = this.#holders.get(key) ?? this.layout.holders.get(key)?.filter((unit) => this.has(unit)) ?? [];
+    this.#holders.set(key, units);
+    return units;
   }
 
   /** The keys that stand for a word here: its own, its synonyms', and what the source calls that party. */

@@ -57,7 +57,7 @@ export function figureOf(token: FigureToken, unit: Unit, recordCurrency?: string
   const before = unit.text.slice(Math.max(previous?.end ?? 0, token.start - REACH.before), token.start);
   const after = unit.text.slice(token.end, token.end + REACH.after);
   const role =
-    unit.kind === 'row' && !unit.text.includes('":')
+    unit.kind === 'row' && !/^\W*\{/.test(unit.text)
       ? roleInRow(token, unit, near, column)
       : roleInText(token, unit, before, after, column);
   const figure: Figure = { token, unit, column, role, percent: false, label: labelOf(token, unit, near, column) };
@@ -103,6 +103,7 @@ function currencyBeside(token: Token, unit: Unit, column: Cell | undefined): str
   if (unit.kind === 'sentence') return undefined;
   const distance = (cell: Cell) => Math.abs(cell.start - token.start);
   const cells = (unit.cells ?? [])
+    .slice(Math.max(0, token.clause - REACH.tokens), token.clause + REACH.tokens)
     .filter((cell) => CURRENCY_CELL.test(cell.text))
     .sort((a, b) => distance(a) - distance(b));
   const places = [
@@ -128,7 +129,7 @@ function roleInRow(token: FigureToken, unit: Unit, near: Token[], column: Cell |
     return dateRole(unit.text.slice(peers[position - 1]?.end ?? 0, token.start));
   }
   if (token.percent || token.form !== 'number') return undefined;
-  if (token === unitPriceIn(unit.tokens)) return 'unit price';
+  if (token === unitPriceIn(near)) return 'unit price';
   const isLast = peers.length > 1 && position === peers.length - 1;
   const role = amountRole(column?.text ?? (isLast ? (looseHeader.split(' ').at(-1) ?? '') : ''));
   // The `Total` column of an invoice's items holds no invoice's total.

@@ -30,8 +30,11 @@ export class Layout {
     this.outline = outline;
     this.#text = text;
     this.style = { ...numberStyleOf(text), dateOrder: dateOrderOf(text) };
-    // Leader dots are a gap between a label and its value.
-    const lines = text.replace(/[._]{4,}|(?:\. ){4,}/g, (dots) => ' '.repeat(dots.length)).split('\n');
+    // Struck text says nothing, and leader dots are a gap between a label and its value.
+    const lines = text
+      .replace(/~~[^~\n]{1,2000}~~/g, (struck) => ' '.repeat(struck.length))
+      .replace(/[._]{4,}|(?:\. ){4,}/g, (dots) => ' '.repeat(dots.length))
+      .split('\n');
     const isGrid = outline.header !== undefined;
     const units = unitsOf(lines, this.style, pageStarts(outline, lines.length), isGrid);
     this.units = isGrid ? units : joinStacked(units);
@@ -44,10 +47,12 @@ export class Layout {
     const name = `${path.replace(/\.\w+$/, '')} ${outline.sections.at(-1)?.sheet ?? ''}`;
     this.name = tokenize(name.replace(/[/_]|(?<=[a-z]{3})-/g, ' '), this.style);
     for (const unit of this.units) {
-      for (const { key } of unit.tokens) {
+      for (const token of unit.tokens) {
+        if (token.kind === 'word' && token.stop) continue;
+        const { key } = token;
         const holders = this.holders.get(key);
         if (!holders) this.holders.set(key, [unit]);
-        else if (holders.at(-1) !== unit) holders.push(unit);
+        else if (holders[holders.length - 1] !== unit) holders.push(unit);
       }
     }
   }

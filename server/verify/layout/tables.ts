@@ -12,7 +12,7 @@ export function markTables(units: Unit[], gridHeader: number | undefined) {
   let table: Table | undefined;
   let lastRow = -1;
   for (const [index, unit] of units.entries()) {
-    if (gridHeader !== undefined && unit.first < gridHeader) continue;
+    if (unit.kind === 'sentence' || (gridHeader !== undefined && unit.first < gridHeader)) continue;
     const isNamed = gridHeader !== undefined && unit.first === gridHeader;
     const isPiped =
       table?.header?.cells &&
@@ -47,7 +47,7 @@ export function spellOutAnswers(units: Unit[]) {
   const asked = new Set<Token>();
   for (const row of units) {
     const names = row.kind === 'row' ? row.table?.header?.tokens : undefined;
-    if (!names) continue;
+    if (!names || !row.cells?.some(({ text }) => ANSWER.test(text))) continue;
     row.tokens = row.tokens.flatMap((token) => {
       const answer = ANSWER.exec(row.cells?.[token.clause]?.text ?? '');
       const column = answer && columnOf(row, token);
@@ -99,7 +99,7 @@ function fitsHeader(unit: Unit, table: Table | undefined): boolean {
 
 /** A line of totals under the rows. */
 function isSummary(unit: Unit, table: Table | undefined): boolean {
-  const firstAmount = unit.tokens.findIndex(isMoney);
+  const firstAmount = unit.tokens[0]?.kind === 'word' ? unit.tokens.findIndex(isMoney) : -1;
   const label = unit.tokens.slice(0, firstAmount);
   if (
     firstAmount < 1 ||

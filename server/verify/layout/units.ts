@@ -135,14 +135,10 @@ function unitOfCells(text: string, cells: Cell[], first: number, style: Style): 
 function unitsOfParagraph(lines: string[], first: number, style: Style): Unit[] {
   const whole = lines.map((line, index) => (index === 0 ? line : line.trimStart()).trimEnd());
   const text = whole.join(' ').replace(ITEM_MARK, (mark) => ' '.repeat(mark.length));
+  // Offsets are asked for in rising order.
+  let [index, end] = [0, whole[0]?.length ?? 0];
   const lineAt = (offset: number) => {
-    let index = 0;
-    for (
-      let end = whole[0]?.length ?? 0;
-      end < offset && index < whole.length - 1;
-      end += (whole[index]?.length ?? 0) + 1
-    )
-      index++;
+    while (end < offset && index < whole.length - 1) end += (whole[++index]?.length ?? 0) + 1;
     return first + index;
   };
   const isHeading = /^#{1,6} /.test(text);
@@ -163,6 +159,7 @@ function unitsOfParagraph(lines: string[], first: number, style: Style): Unit[] 
 
 function isProse(text: string, tokens: Token[]): boolean {
   if (/^\s*\{|^\s*"[^"]+":/.test(text)) return false;
+  if (tokens.length > FIELD_WORDS && text.endsWith('.') && !text.includes(':')) return true;
   const stops = tokens.filter((token) => token.kind === 'word' && token.stop && !token.capital).length;
   const words = tokens.filter((token) => !isFigure(token)).length;
   if (/[.!?]["”')]?$/.test(text)) return stops > 0 || (words > 1 && !text.includes(':'));

@@ -31,11 +31,12 @@ const MONTH_NAMES = [
 ].map((names) => names.split(' '));
 const MONTHS = new Map(MONTH_NAMES.flatMap((names, index) => names.map((name) => [name, index + 1] as const)));
 
-const MONTH = `(?<month>${[...MONTHS.keys()].join('|')})(?!\\p{L})`;
+/** Any word, looked up afterwards: naming every month in every pattern makes them slow to compile. */
+const MONTH = '(?<month>[a-zà-ü]{3,10})(?![a-zà-ü])';
 const DAY = '(?<day>\\d\\d?)(?:st|nd|rd|th|er|º)?';
 const YEAR = '(?<year>[12]\\d{3})';
-const END = '(?![\\p{L}\\d%]|[.,]\\d)';
-const sticky = (source: string) => new RegExp(source, 'iuy');
+const END = '(?![a-z\\d%]|[.,]\\d)';
+const sticky = (source: string) => new RegExp(source, 'iy');
 const STARTING_WITH_DIGITS = [
   sticky(`${YEAR}([-/.])(?<month>\\d\\d?)\\2(?<day>\\d\\d?)(?:T[\\d:.]+(?:Z|[-+][\\d:]+)?)?(?!\\d|-\\d)`),
   sticky(`${YEAR}年(?<month>\\d\\d?)月(?<day>\\d\\d?)日`),
@@ -48,6 +49,7 @@ const STARTING_WITH_MONTH = [
   sticky(`${MONTH}\\.?[ -](?:the )?${DAY}(?:(?:, ?|[ -])${YEAR})?${END}`),
   sticky(`${MONTH}\\.?,?[ -](?:of )?${YEAR}${END}`),
 ];
+const MAY_BE_DATE = /\d{4}[-/. 年]|\d\d?\.?[-/ ]?\p{L}/uy;
 const NUMERIC = /(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d]|[-/.]\d)/y;
 const EVERY_NUMERIC = new RegExp(`(?<![\\d./-])${NUMERIC.source}`, 'g');
 
@@ -62,6 +64,7 @@ export function dateAt(text: string, at: number): { date: WrittenDate; end: numb
     const date = numericDate(numeric);
     return date && { date, end: at + numeric[0].length };
   }
+  if (startsWithDigit && !matchAt(MAY_BE_DATE, text, at)) return undefined;
   for (const pattern of startsWithDigit ? STARTING_WITH_DIGITS : STARTING_WITH_MONTH) {
     const match = matchAt(pattern, text, at);
     if (!match?.groups) continue;

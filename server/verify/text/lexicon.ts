@@ -14,7 +14,7 @@ export const STOP_WORDS = list(`
   we us our ours you your i me my who whom whose which what when where while whereas why how whether also too very just
   such some any each either both other another own same one ones out up off down over under through within between among
   across along around against during since until till because although though however thus therefore hence still even
-  again despite now s mr mrs ms dr etc vs`);
+  not no non never cannot without again despite now s mr mrs ms dr etc vs`);
 
 /** Words that frame a fact and add little to it: a claim may use them where its source does not. */
 export const LIGHT_WORDS = list(`

@@ -1,4 +1,4 @@
-const BOUNDARY = /[.!?。]["”’')\]*_]*\s+(?=["“‘'([*_`$€£]*[\p{Lu}\d])|(?<=\}),\s*(?=\{)/gu;
+const BOUNDARY = /[.!?。]["”’')\]*_]*\s+(?=["“‘'([*_`$€£]*[\p{Lu}\d\uE000])|(?<=\}),\s*(?=\{)/gu;
 const ABBREVIATION =
   /(?:(?<![\p{L}\d'’-])\p{L}|\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt|Rev|[Nn]os?|Nr|[Rr]ef|[Ii]nv|Pos|Art|Sec|Fig|Vol|Dept|Ave|Rs|MwSt|USt|pp|vs|[Aa]pprox|ca|[Ii]ncl|[Ee]xcl|est|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|^\W*\d{1,2}(?:\.\d+)*)$/u;
 const COMPANY = /\b(?:Inc|Ltd|Co|Corp|Bros)$/;

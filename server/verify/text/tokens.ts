@@ -1,7 +1,7 @@
 import { type Amount, amountAt, matchAt, type NumberStyle } from './amounts.ts';
 import { type DateOrder, dateAt, inOrder, monthOf, namesOfMonth, type WrittenDate } from './dates.ts';
 import { NUMBER_WORDS, ORDINAL_WORDS, PHRASES } from './lexicon.ts';
-import { fold, isEnglish, isNegator, isStopWord, stem } from './words.ts';
+import { entryOf } from './words.ts';
 
 interface TokenBase {
   /** Tokens that mean the same have the same key. */
@@ -39,7 +39,7 @@ export interface Style extends NumberStyle {
 }
 
 const NEXT = /(\p{Lu}(?:\.\p{Lu})+\.?(?!\p{L})|\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)?)|(\d)|[,;()—|]| [-–] /gu;
-const ID = /[A-Za-z\d]+(?:[-‑/_.][A-Za-z\d]+)*/y;
+const ID = /[A-Za-z\d]{1,80}(?:[-‑/_.][A-Za-z\d]{1,80}){0,12}/y;
 const ID_SHAPES = [
   /^[A-Z][A-Za-z]*\d/,
   /^[A-Z]+(?:[-‑/_.][A-Z]+)*[-‑/_.][A-Z]*\d/,
@@ -68,7 +68,7 @@ export function tokenize(text: string, style: Style): Token[] {
   let clause = 0;
   let at = 0;
   for (let match = matchAt(NEXT, text, 0); match; match = matchAt(NEXT, text, at)) {
-    const [written, letters, digit] = match;
+    const { 0: written, 1: letters, 2: digit } = match;
     at = match.index + written.length;
     if (!letters && !digit) {
       clause++;
@@ -93,24 +93,16 @@ export const isFigure = (token: Token): token is FigureToken => token.kind === '
 export const isContent = (token: Token) => token.kind !== 'word' || !token.stop;
 
 function wordAt(text: string, start: number, letters: string): WordToken {
-  // `dueDate` is two words.
-  let written = /^[a-z]{2,}(?=[A-Z][a-z])/.exec(letters)?.[0] ?? letters;
-  let word = fold(written).replace(/\.|['’](?:s|re|ve|ll|d|m)$/g, '');
-  const phrase = PHRASE_STARTS.has(word) && matchAt(PHRASE, text, start);
+  let entry = entryOf(letters);
+  let { written } = entry;
+  const phrase = PHRASE_STARTS.has(entry.word) && matchAt(PHRASE, text, start);
   if (phrase) {
     written = phrase[0];
-    word = PHRASES[phrase.slice(1).findIndex(Boolean)]?.[1] ?? word;
+    entry = entryOf(PHRASES[phrase.slice(1).findIndex(Boolean)]?.[1] ?? entry.word);
   }
-  if (/n['’]t$/.test(word)) word = 'not';
+  const { key, word, capital, stop } = entry;
   const end = start + written.length;
-  const capital = !phrase && written[0] !== written[0]?.toLowerCase();
-  const positive = positiveOf(word);
-  const isNot = isNegator(word) || (word === 'non' && text[end] === '-');
-  const negates = (isNot || positive !== undefined) && !onlySeemsToNegate(word, text, start, end);
-  const isAcronym = capital && word.length > 1 && word.length < 4 && /^(?:US|U\.S\.?|IT|WHO)$/.test(written);
-  const stop =
-    (isStopWord(word) && !isAcronym) || word.length === 1 || /^(?:not?|non|never|cannot|without)$/.test(word);
-  const key = stem(positive ?? word);
+  const negates = entry.negates ? !onlySeemsToNegate(word, text, start, end) : word === 'non' && text[end] === '-';
   return { kind: 'word', key, text: written, start, end, clause: 0, word, capital, stop, negates };
 }
 
@@ -119,13 +111,6 @@ function onlySeemsToNegate(word: string, text: string, start: number, end: numbe
   const after = text.slice(end, end + 14);
   if (word !== 'no') return /^(?:without|excluding)$/.test(word) && /^ (?:sales )?(?:tax|VAT|GST)/.test(after);
   return !text.endsWith(': ', start) && /^(?:[.:#]|\s*[\d|]|\s*$|\s+[A-Z]+-?\d|\s{2})/.test(after);
-}
-
-/** `paid` for `unpaid`, `include` for `excluded`. */
-function positiveOf(word: string): string | undefined {
-  if (/^exclud(?:e|es|ed|ing)$/.test(word)) return 'include';
-  const rest = /^(?:un(?!der|it|i[fv])|non)(.{2,}(?:ed|able|ive)|paid)$/.exec(word)?.[1];
-  return rest && (isEnglish(rest) || rest.endsWith('able')) ? rest : undefined;
 }
 
 function figureFromWord(text: string, start: number, letters: string, style: Style): Token | undefined {
@@ -139,7 +124,8 @@ function figureFromWord(text: string, start: number, letters: string, style: Sty
     if (isName && !isVerb) return { kind: 'date', ...span(text, start, start + letters.length, `@-${month}-`), month };
   }
   const follower = text[start + letters.length] ?? '';
-  return (/[-‑/_.\d]/.test(follower) ? idAt(text, start) : undefined) ?? spelledNumber(text, start, lower);
+  const mayBeId = follower !== ' ' && /[-‑/_.\d]/.test(follower);
+  return (mayBeId ? idAt(text, start) : undefined) ?? spelledNumber(text, start, lower);
 }
 
 function figureFromDigit(text: string, start: number, earlier: Token[], style: Style): Token {
