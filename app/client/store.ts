@@ -1,5 +1,4 @@
 import { useSyncExternalStore } from 'react';
-import { onNextFrame } from './frames.ts';
 
 export interface Store<State> {
   get(): State;
@@ -23,7 +22,7 @@ export function createStore<State>(initial: State, { perFrame = false } = {}): S
     if (Object.is(next, state)) return;
     state = next;
     if (!perFrame) return notify();
-    if (!scheduled) onNextFrame(notify);
+    if (!scheduled) requestAnimationFrame(notify);
     scheduled = true;
   }
 
