@@ -133,13 +133,6 @@ export interface Replies {
 export type Method = keyof typeof requestSchemas;
 export type Params<M extends Method> = z.infer<(typeof requestSchemas)[M]>;
 
-/** `id` is unique across tabs and reloads, so that a request sent again after a reconnect acts once. */
-export interface Request<M extends Method = Method> {
-  id: string;
-  method: M;
-  params: Params<M>;
-}
-
 export type ServerMessage =
   | TerminalMessage
   | { type: 'reply'; id: string; value: unknown }

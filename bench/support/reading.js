@@ -16,7 +16,13 @@ export async function readingTools() {
   const names = ['read', 'glob', 'grep', 'analyze'];
   const tools = Object.values(await loadSource(...names.map((name) => `server/tools/${name}.ts`)));
   const { signal } = new AbortController();
-  const agent = { run: { workspace: { root } }, model: {}, signal, mode: () => 'default', reads: new Map() };
+  const agent = {
+    run: { workspace: { root } },
+    model: { window: 200_000 },
+    signal,
+    mode: () => 'default',
+    reads: new Map(),
+  };
   async function call(name, input) {
     const tool = tools.find((it) => it.name === name);
     await tool.access(input, agent);

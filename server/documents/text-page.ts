@@ -5,7 +5,7 @@ import { decodeText, type Encoding, encodingOf, splitLines } from './encoding.ts
 import { BINARY, Unreadable } from './unreadable.ts';
 
 export const PAGE_LINES = 2000;
-const PAGE_CHARACTERS = 60_000;
+export const PAGE_CHARACTERS = 60_000;
 /** Holds more than a page, whatever the encoding. */
 const WINDOW_BYTES = PAGE_CHARACTERS * 4;
 const SCAN_BYTES = 2 ** 19;
@@ -15,6 +15,8 @@ export interface PageRequest {
   /** The first line, from 1. */
   offset: number;
   limit: number;
+  /** At most `PAGE_CHARACTERS`. */
+  characters: number;
   /** Bytes of that line to pass over. */
   column: number;
 }
@@ -68,20 +70,21 @@ function markLength(head: Buffer): number {
   return start === 'efbbbf' ? 3 : /^(fffe|feff)/.test(start) ? 2 : 0;
 }
 
-function pageOf(window: Buffer, encoding: Encoding, { offset, limit, column }: PageRequest, mark: number): Page {
+function pageOf(window: Buffer, encoding: Encoding, request: PageRequest, mark: number): Page {
+  const { offset, limit, characters, column } = request;
   const all = splitLines(decodeText(window, encoding));
   const reachesEnd = window.length < WINDOW_BYTES;
   const lineCount = reachesEnd ? offset - 1 + all.length : undefined;
   const whole = Math.min(limit, reachesEnd ? all.length : all.length - 1);
   let count = 0;
-  for (let room = PAGE_CHARACTERS; count < whole; count++) {
+  for (let room = characters; count < whole; count++) {
     room -= (all[count]?.length ?? 0) + 1;
     if (room < 0) break;
   }
   if (count > 0 || all.length === 0) {
     return { lines: all.slice(0, count), toEnd: reachesEnd && count === all.length, lineCount };
   }
-  const piece = clip(all[0] ?? '', PAGE_CHARACTERS - 1).slice(0, -1);
+  const piece = clip(all[0] ?? '', characters - 1).slice(0, -1);
   const bytes = encoding === 'utf-8' ? Buffer.byteLength(piece) : piece.length * (encoding === 'windows-1252' ? 1 : 2);
   return { lines: [piece], toEnd: false, nextColumn: column + mark + bytes, lineCount };
 }

@@ -7,7 +7,7 @@ import { plural } from '../../lib/format.ts';
 import type { Agent } from '../agent/agent.ts';
 import { isParsed, kindOf, type ParsedKind } from '../documents/kinds.ts';
 import { describePlace, placeOf, type Section } from '../documents/places.ts';
-import { PAGE_LINES, readPage } from '../documents/text-page.ts';
+import { PAGE_CHARACTERS, PAGE_LINES, readPage } from '../documents/text-page.ts';
 import { assertLoadable, assertRegular, causeOf, megabytes, Unreadable } from '../documents/unreadable.ts';
 import { fileVersion } from './file-version.ts';
 import { judgedPath } from './judged-path.ts';
@@ -93,7 +93,9 @@ async function showLines(
 ): Promise<Shown> {
   const { limit = PAGE_LINES, column = 0, agent } = target;
   const offset = target.offset || 1;
-  const page = await readPage(textFile, size, { offset, limit, column }, agent.signal);
+  // About an eighth of a small model's window, so that a few reads in one step fit in it.
+  const characters = Math.min(PAGE_CHARACTERS, Math.ceil(agent.model.window / 2));
+  const page = await readPage(textFile, size, { offset, limit, characters, column }, agent.signal);
   const lineCount = outline.lineCount ?? page.lineCount;
   if (page.lines.length === 0) {
     if (offset === 1) return { text: '(empty file)', summary: 'empty', span: { lines: [1, 0], toEnd: true } };

@@ -118,7 +118,10 @@ test('/context shows what fills the window, and /compact empties it', async () =
 });
 
 test("a file that overflowed a small window was not read, whatever the helper's tools did", async () => {
-  const helper = inOrder(call('read', { path: 'a' }), 'The summary.', 'It says little.');
+  const pages = Array.from({ length: 19 }, (_, page) =>
+    call('read', { path: 'a', offset: 100 * page + 1, limit: 100 }),
+  );
+  const helper = inOrder(pages, 'The summary.', 'It says little.');
   const look = call('task', { kind: 'explore', description: 'look', prompt: 'Look.', files: ['a'] });
   const model = await scriptedModel(byRole({ main: inOrder(look, 'Done.'), helper }));
   const settings = { models: { small: { window: 8000 } } };

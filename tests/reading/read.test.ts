@@ -24,6 +24,13 @@ async function readAll(read, path, limit = undefined) {
 }
 
 describe('text', () => {
+  test('comes in smaller pages for a model with a small window', async () => {
+    const lines = [...Array(100).fill('a'.repeat(99)), 'b'.repeat(9000)];
+    const { read } = toolsIn({ 'a.txt': lines.join('\n') }, { window: 8000 });
+    expect((await read('a.txt')).text).toMatch(/offset=41$/);
+    expect(await readAll(read, 'a.txt')).toEqual(lines);
+  });
+
   test('numbers its lines, and ends a part with the offset of the rest', async () => {
     const { read } = toolsIn({ 'a.txt': 'one\ntwo\nthree\n', empty: '' });
     expect((await read('a.txt')).text).toBe('1\tone\n2\ttwo\n3\tthree');

@@ -8,13 +8,13 @@ import { tempFolder } from '../support/folders.ts';
 afterEach(() => vi.unstubAllEnvs());
 
 /** The reading tools over a real folder, called as the loop calls them but with nobody to authorize. */
-export function toolsIn(files = {}, { mode = 'default', images = true, pdf = true } = {}) {
+export function toolsIn(files = {}, { mode = 'default', images = true, pdf = true, window = 200_000 } = {}) {
   const [root, home] = [tempFolder(files), tempFolder()];
   vi.stubEnv('ROOKERY_HOME', home);
   const stop = new AbortController();
   const agent = {
     run: { workspace: { root } },
-    model: { name: 'Test', images, pdf },
+    model: { name: 'Test', images, pdf, window },
     signal: stop.signal,
     mode: () => mode,
     reads: new Map(),
