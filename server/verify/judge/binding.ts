@@ -98,7 +98,8 @@ class Binder {
       if (other) lead += this.#fit(other.claimed, found) - this.#fit(other.claimed, rival);
       const isClose = rival.unit === found.unit || hasRoleOf(claimed, rival) || !isLoose(found);
       if (lead < (isClose ? DOUBT_MARGIN : LOOSE_MARGIN.doubts)) continue;
-      const kind = lead >= CONTRADICTION_MARGIN && !isLoose(found) ? 'contradicted' : 'doubtful';
+      const isOtherColumn = rival.unit === found.unit && found.column;
+      const kind = isOtherColumn || (lead >= CONTRADICTION_MARGIN && !isLoose(found)) ? 'contradicted' : 'doubtful';
       const reason = `the source has ${rival.token.text} for this; ${claimed.token.text} belongs to something else`;
       return figureFault(kind, claimed, reason, rival);
     }
@@ -129,21 +130,22 @@ class Binder {
     if (this.#isPartOfTotal(claimed, found)) {
       const namesWhole =
         this.#namesWholeBill(claimed) || (WITH_TAX.test(this.#statement.text) && claimed.role === 'total');
-      if (namesWhole && unit.kind === 'row') return stray('contradicted', 'one item, not the whole');
-      if (this.#ownWords(unit).length === 0)
+      if (namesWhole && unit.kind !== 'sentence')
+        return stray(unit.kind === 'row' ? 'contradicted' : 'doubtful', 'one item, not the whole');
+      if (unit.kind !== 'field' && this.#ownWords(unit).length === 0)
         return stray(unit.kind === 'row' ? 'contradicted' : 'doubtful', 'one item, which the claim does not name');
     }
-    return role === 'total' || this.#fit(claimed, found) > 0 ? undefined : stray('doubtful', 'something else');
+    return role === 'total' || role === 'balance' || this.#fit(claimed, found) > 0
+      ? undefined
+      : stray('doubtful', 'something else');
   }
 
   #isPartOfTotal(claimed: Figure, { unit, role }: Figure): boolean {
     if (!isMoney(claimed) || role === 'total') return false;
     if (unit.kind === 'row') return Boolean(unit.table?.itemised);
-    return (
-      unit.kind === 'sentence' &&
-      !role &&
-      this.#figures.some((figure) => figure.role === 'total' && figure.unit.paragraph === unit.paragraph)
-    );
+    const isItsTotal = (figure: Figure) =>
+      figure.role === 'total' && (unit.kind === 'field' || figure.unit.paragraph === unit.paragraph);
+    return !role && this.#figures.some(isItsTotal);
   }
 
   /** The claim's words that a row or sentence has, and that the labelled lines around it do not. */
@@ -160,7 +162,8 @@ class Binder {
 
   /** A figure in the right role is not put in doubt by others, but a total is not what one of its items came to. */
   #competes(claimed: Figure, found: Figure, rival: Figure): boolean {
-    if (rival.unit === found.unit && (found.change ?? rival.change)) return false;
+    const isPrice = rival.role === 'unit price' && claimed.role !== 'unit price';
+    if (rival.unit === found.unit && (isPrice || found.change || rival.change)) return false;
     if (!found.role || found.role !== (claimed.role ?? 'total') || rival.role === found.role) return true;
     if (rival.unit === found.unit || rival.token.kind === 'date') return false;
     const isNamed = (unit: Unit) => this.#ownWords(unit).length > 0;

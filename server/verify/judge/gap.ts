@@ -9,8 +9,8 @@ import type { Wording } from './wording.ts';
 
 /** How many sentences on each side make a passage. */
 const PASSAGE_REACH = 3;
-/** A source's first lines say what all of it is about. */
-const TITLE_UNITS = 3;
+/** A source's first lines, such as a letterhead, say what all of it is about. */
+const TITLE_UNITS = { least: 3, most: 8 };
 
 /**
  * How much of a claim's wording a record fails to bear out, from 0 to 1: the mean of the share that its best sentence
@@ -52,7 +52,8 @@ function givenIn(statement: Statement, scope: Scope, { holders, named, passages 
   const isForm =
     statement.ids.some(({ key }) => key.length > 4) ||
     bindings.some(({ claimed, found }) => found && (found.column || isExactAmount(claimed.token)));
-  const top = scope.units.slice(0, TITLE_UNITS);
+  const firstSentence = scope.units.findIndex(({ kind }) => kind === 'sentence');
+  const top = scope.units.slice(0, Math.max(TITLE_UNITS.least, Math.min(firstSentence, TITLE_UNITS.most)));
   const aliases = aliasesOf(scope.layout);
   return (token: Token): boolean => {
     const units = [...(holders.get(token) ?? [])];

@@ -1,4 +1,4 @@
-import type { Figure } from '../layout/figures.ts';
+import { type Figure, lastClause } from '../layout/figures.ts';
 import { amountRole, dateRolesIn, rolesAgree } from '../layout/roles.ts';
 import { unitPriceIn } from '../layout/tables.ts';
 import { isSharedSign, sameCurrency } from '../text/amounts.ts';
@@ -34,9 +34,20 @@ function qualifierFault(claimed: Figure, found: Figure): Fault | undefined {
   const said = /\b(from|to) $/.exec(claimed.unit.text.slice(0, claimed.token.start))?.[1];
   if (found.change && said && said !== found.change)
     return differs('contradicted', `as where a change ${said === 'to' ? 'starts' : 'ends'}`);
+  const [ownEdge, edge] = [claimed, found].map(edgeOf);
+  if (found.role === 'balance' && ownEdge && edge && ownEdge !== edge)
+    return differs('contradicted', `as the ${edge} balance`);
   const sides = new Set([claimed.hedge?.kind, found.hedge?.kind]);
   return sides.has('above') && sides.has('below')
     ? differs('contradicted', `as ${found.hedge?.kind} that figure`)
+    : undefined;
+}
+
+function edgeOf({ unit, token }: Figure): string | undefined {
+  const before = lastClause(unit.text.slice(0, token.start));
+  if (/\b(?:clos(?:ed|ing)|end(?:ed|ing)?|finished|carried|new balance)\b/i.test(before)) return 'closing';
+  return /\b(?:open(?:ed|ing)|beg[ai]n(?:ning)?|start(?:ed|ing)?|brought|previous)\b/i.test(before)
+    ? 'opening'
     : undefined;
 }
 
@@ -78,7 +89,7 @@ export function roleFault(claimed: Figure, found: Figure, { text }: Statement): 
   }
   if (found.role === 'total' && (!claimed.role || claimed.role === 'balance')) return undefined;
   if (found.role === 'unit price')
-    return inProse || SPEAKS_OF_UNITS.test(text) ? undefined : is('contradicted', 'the price of one unit');
+    return SPEAKS_OF_UNITS.test(text) ? undefined : is(inProse ? 'doubtful' : 'contradicted', 'the price of one unit');
   if (claimed.role) return clash();
   const isSaid = amountRole(text) === found.role || (found.role === 'balance' && SPEAKS_OF_BALANCE.test(text));
   return isSaid ? undefined : is('doubtful', `the ${found.role}`);

@@ -76,7 +76,7 @@ export function otherNameFault(statement: Statement, scope: Scope, wording: Word
     const keys = name.flatMap((word) => scope.keysFor(word, { isName: true }));
     const isSame = (other: WordToken[]) => other.some(({ key }) => keys.includes(key));
     const doers = actsIn(name, segment)
-      ? closestStatements(said, statement, scope, wording).map(({ unit, tokens }) => {
+      ? closestStatements(said, verbAfter(name, segment), statement, scope, wording).map(({ unit, tokens }) => {
           const names = namesAmong(tokens, unit.text);
           const doer = names.find(
             (other) =>
@@ -109,7 +109,13 @@ export function otherNameFault(statement: Statement, scope: Scope, wording: Word
 }
 
 /** The parts of sentences that have the most of these words, if that is half of them or more. */
-function closestStatements(words: Token[], { weights }: Statement, scope: Scope, { holders }: Wording) {
+function closestStatements(
+  words: Token[],
+  verb: Token | undefined,
+  { weights }: Statement,
+  scope: Scope,
+  { holders }: Wording,
+) {
   const weigh = (tokens: Token[]) => tokens.reduce((sum, token) => sum + (weights.get(token) ?? 0), 0);
   const units = new Set<Unit>(words.flatMap((token) => [...(holders.get(token) ?? [])]));
   const scored = [...units]
@@ -119,6 +125,15 @@ function closestStatements(words: Token[], { weights }: Statement, scope: Scope,
       ...each,
       score: weigh(words.filter((word) => each.tokens.some(({ key }) => scope.keysFor(word).includes(key)))),
     }));
+  // Of two statements in one sentence, the one with the same verb is meant.
+  const acts = scored.filter(
+    ({ tokens, score }) => score > 0 && tokens.some(({ key }) => verb && scope.keysFor(verb).includes(key)),
+  );
+  const meant = acts.filter(
+    ({ unit, score }) =>
+      score * 3 >= weigh(words) && scored.some((other) => other.unit === unit && other.score > score),
+  );
+  if (meant.length > 0) return meant;
   const top = scored.reduce((most, { score }) => Math.max(most, score), weigh(words) / 2);
   return scored.filter(({ score }) => score >= top);
 }
@@ -135,9 +150,10 @@ function actsIn(name: WordToken[], tokens: Token[]): boolean {
   return AUXILIARY.test(next.word) || /(?:[^s]s|ed)$/.test(next.word) || (next.word === 'to' && before !== undefined);
 }
 
+const verbAfter = (name: Token[], tokens: Token[]) =>
+  tokens.slice(tokens.indexOf(name.at(-1) as Token) + 1).find(isContent);
+
 function hasSameVerb(name: Token[], own: Token[], doer: Token[], source: Token[], scope: Scope): boolean {
-  const verbAfter = (words: Token[], tokens: Token[]) =>
-    tokens.slice(tokens.indexOf(words.at(-1) as Token) + 1).find(isContent);
   const isPassive = (tokens: Token[]) =>
     tokens.some(
       ({ text }, at) => /^(?:is|was|be|been|are|were)$/.test(text) && /(?:ed|aid|en)$/.test(tokens[at + 1]?.text ?? ''),

@@ -91,6 +91,7 @@ function closestSegments(own: Token[], { weights, nameWords }: Statement, scope:
   // Names say who it is about, and stand in titles; the sense is in the other words.
   const weightOf = (token: Token) =>
     (weights.get(token) ?? 0) * (nameWords.has(token) ? 0.2 : token.kind === 'id' ? 0.4 : 1);
+  const isSubject = (token: Token) => nameWords.has(token) || token.kind === 'id';
   const sum = (tokens: Token[]) => tokens.reduce((total, token) => total + weightOf(token), 0);
   const units = new Set(
     own.flatMap((token) => ((weights.get(token) ?? 0) < TELLING ? [] : [...(holders.get(token) ?? [])])),
@@ -101,12 +102,9 @@ function closestSegments(own: Token[], { weights, nameWords }: Statement, scope:
     .filter(({ held }) => sum(held) >= most / 2)
     .flatMap(({ unit, held }) =>
       segmentsOf(unit.tokens, unit.text).map((tokens) => {
-        const weight = sum(
-          held.filter(
-            (token) =>
-              sharesKey(token, tokens, scope) && !(unit.cells && (token.kind === 'id' || nameWords.has(token))),
-          ),
-        );
+        // A name or an ID picks the sentence or row, and the other words pick the statement in it.
+        const said = held.filter((token) => !isSubject(token) && sharesKey(token, tokens, scope));
+        const weight = said.length > 0 ? sum(said) + sum(held.filter(isSubject)) : 0;
         return { unit, tokens, share: weight / sum(own) / (unit.kind === 'sentence' ? 1 : 1.2) };
       }),
     );

@@ -4,15 +4,18 @@ import { isEnglish } from '../text/words.ts';
 
 const NAME = "(\\p{Lu}[\\p{L}&'’.-]*(?:,? (?:& )?\\p{Lu}[\\p{L}&'’.-]*){0,5})";
 const PARTY =
-  '(Buyer|Seller|Purchaser|Supplier|Vendor|Customer|Client|Provider|Contractor|Consultant|Owner|Landlord|Tenant|Lessor|Lessee|' +
-  'Licensor|Licensee|Lender|Borrower|Employer|Employee|Carrier|Shipper|Insurer|Insured|Distributor|Agent|Subscriber|Company)';
+  '(Buyer|Seller|Purchaser|Supplier|Vendor|Customer|Client|Provider|Contractor|Consultant|Owner|Landlord|Tenant|Lessor|' +
+  'Lessee|Licensor|Licensee|Lender|Borrower|Employer|Employee|Carrier|Shipper|Insurer|Insured|Distributor|Agent|Company)';
+/** In brackets after a name, any word for someone who does something will serve. */
+const DOER =
+  '((?:\\p{Lu}\\p{Ll}+ )?(?:\\p{Lu}\\p{Ll}+(?:er|or|ee|ant|ist|[^m]ent)|Landlord|Insured|Company|Agency|Bank|Firm))';
 /** `Acme Ltd (the "Supplier")`, `Acme Ltd, as Supplier` and `Supplier: Acme Ltd`. */
 const DEFINED_AFTER = new RegExp(
-  `${NAME}(?:, [^()]{0,80}?)?(?: \\((?:hereinafter )?(?:the )?["“*]*${PARTY}["”*]*\\)|,? as ${PARTY})`,
+  `${NAME}(?:, [^()]{0,80}?)?(?: \\((?:hereinafter )?(?:the )?["“‘']?${DOER}["”’']?\\)|,? as ${PARTY})`,
   'gu',
 );
-const DEFINED_BEFORE = new RegExp(`${PARTY}[*]*(?::[*]*| \\|) +${NAME}(?<!${PARTY})`, 'gu');
-const MENTIONS_PARTY = new RegExp(PARTY);
+const DEFINED_BEFORE = new RegExp(`${PARTY}(?::| \\||\\s\\s) +${NAME}(?<!${PARTY})`, 'gu');
+const MENTIONS_PARTY = new RegExp(`${PARTY}|[a-z]["”’']?\\)`);
 
 const known = new WeakMap<Layout, Map<string, string[]>>();
 
@@ -29,8 +32,9 @@ function findAliases({ units, style }: Layout): Map<string, string[]> {
   const link = (from: string[], to: string[]) => {
     for (const key of from) aliases.set(key, [...(aliases.get(key) ?? []), ...to]);
   };
-  for (const { text } of units) {
-    if (text.length > 600 || !MENTIONS_PARTY.test(text)) continue;
+  for (const unit of units) {
+    if (unit.text.length > 600 || !MENTIONS_PARTY.test(unit.text)) continue;
+    const text = unit.text.replaceAll('*', '');
     const pairs = [
       ...[...text.matchAll(DEFINED_AFTER)].map((match) => [match[1], match[2] ?? match[3]]),
       ...[...text.matchAll(DEFINED_BEFORE)].map((match) => [match[2], match[1]]),
@@ -40,7 +44,9 @@ function findAliases({ units, style }: Layout): Map<string, string[]> {
       const names = wordsOf(name)
         .filter((token, at) => at === 0 || (token.kind === 'word' && token.word.length > 3 && !isEnglish(token.word)))
         .map(({ key }) => key);
-      const parties = wordsOf(party).map(({ key }) => key);
+      const parties = wordsOf(party)
+        .slice(-1)
+        .map(({ key }) => key);
       link(names, parties);
       link(parties, names);
     }

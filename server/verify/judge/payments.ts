@@ -30,7 +30,10 @@ export function paymentFault(statement: Statement, scope: Scope, bindings: Bindi
     };
   }
   // A bill that asks for payment, or its entry in a ledger, does not show that it was paid.
-  if (moved || !SAYS_PAID.test(statement.text) || showsPayment(scope, found)) return undefined;
+  const isDeadline =
+    statement.figures.some(({ role }) => role === 'due date') &&
+    /(?:paid|settled) (?:by|before)\b/.test(statement.text);
+  if (moved || isDeadline || !SAYS_PAID.test(statement.text) || showsPayment(scope, found)) return undefined;
   return { kind: 'doubtful', about: 'wording', reason: 'the source does not show a payment' };
 }
 
@@ -48,9 +51,11 @@ function directionShown({ unit, token, column, role }: Figure): Direction | unde
   if (isOut !== isIn) return isOut ? 'out' : 'in';
   if (token.negative) return 'out';
   const isSigned = unit.table?.rows.some((row) =>
-    row.tokens.some((other) => other.kind === 'amount' && other.negative && other.clause === token.clause),
+    row.tokens.some(
+      (other) => other.kind === 'amount' && other.negative && (!unit.cells || other.clause === token.clause),
+    ),
   );
-  return column && isSigned ? 'in' : undefined;
+  return isSigned ? 'in' : undefined;
 }
 
 function directionSaid({ text, names }: Statement, { label }: Figure): Direction | undefined {

@@ -51,6 +51,7 @@ export const isRecordRow = (unit: Unit) =>
   unit.kind === 'row' && !unit.table?.itemised && unit.table?.rows.length !== 1;
 
 export function isBankRow(unit: Unit): boolean {
+  if (unit.table?.hasBalance) return isRecordRow(unit);
   const header = isRecordRow(unit) ? (unit.table?.header?.text ?? '') : '';
   return (
     /balance|saldo|solde|(?:paid|money) out|withdrawal/i.test(header) &&

@@ -52,7 +52,9 @@ function analyse({ assertion, context, columns }: Claim): Statement {
     figures.some(({ hedge, token }) => hedge && start >= hedge.start && start < token.start);
   const isFrame = (token: Token) =>
     token.kind === 'word' &&
-    (isHedge(token) || suffixes.has(token.word) || (columnNames.has(token) && isEnglish(token.word)));
+    (isHedge(token) ||
+      suffixes.has(token.word) ||
+      (columnNames.has(token) && (isEnglish(token.word) || mainCurrency(token.text) !== undefined)));
   const names = namesIn(
     tokens.filter((token) => !isFrame(token)),
     text,

@@ -56,10 +56,9 @@ export function figureOf(token: FigureToken, unit: Unit, recordCurrency?: string
   const previous = near.findLast((other) => other.start < token.start && arePeers(other, token));
   const before = unit.text.slice(Math.max(previous?.end ?? 0, token.start - REACH.before), token.start);
   const after = unit.text.slice(token.end, token.end + REACH.after);
-  const role =
-    unit.kind === 'row' && !/^\W*\{/.test(unit.text)
-      ? roleInRow(token, unit, near, column)
-      : roleInText(token, unit, before, after, column);
+  const isRow = unit.kind === 'row' && !/^\W*\{/.test(unit.text);
+  const labelled = isRow ? roleInRow(token, unit, near, column) : roleInText(token, unit, before, after, column);
+  const role = token === unitPriceIn(near) ? 'unit price' : labelled;
   const figure: Figure = { token, unit, column, role, percent: false, label: labelOf(token, unit, near, column) };
   if (token.kind === 'date') return token.day ? figure : { ...figure, noun: nounAfter(token, unit.tokens[at + 1]) };
 
@@ -129,7 +128,7 @@ function roleInRow(token: FigureToken, unit: Unit, near: Token[], column: Cell |
     return dateRole(unit.text.slice(peers[position - 1]?.end ?? 0, token.start));
   }
   if (token.percent || token.form !== 'number') return undefined;
-  if (token === unitPriceIn(near)) return 'unit price';
+  if (unit.table?.hasBalance && token === near.findLast(({ kind }) => kind === 'amount')) return 'balance';
   const isLast = peers.length > 1 && position === peers.length - 1;
   const role = amountRole(column?.text ?? (isLast ? (looseHeader.split(' ').at(-1) ?? '') : ''));
   // The `Total` column of an invoice's items holds no invoice's total.
@@ -153,7 +152,7 @@ function roleInText(
     const isCount = !token.currency && token.step >= 1 && token.value < 100;
     return isCount ? undefined : amountRole(lastClause(before), after);
   }
-  if (unit.precedesTax) return 'subtotal';
+  if (unit.sumRole) return unit.sumRole;
   const role = amountRole(before, after) ?? amountRole(unit.cells?.[0]?.text ?? '');
   return role === 'total' ? (amountRole(column?.text ?? '') ?? role) : role;
 }
@@ -168,7 +167,9 @@ function arePeers(other: Token, token: FigureToken): boolean {
 function labelOf(token: FigureToken, unit: Unit, near: Token[], column: Cell | undefined): Map<string, number> {
   const label = new Map<string, number>();
   const add = (other: Token, weight: number) => {
-    if (other !== token && isContent(other) && weight > (label.get(other.key) ?? 0)) label.set(other.key, weight);
+    // Two amounts side by side would each vouch for the other's place.
+    if (!isSameSort(other, token) && isContent(other) && weight > (label.get(other.key) ?? 0))
+      label.set(other.key, weight);
   };
   const position = near.indexOf(token);
   for (const direction of [-1, 1]) {

@@ -2,9 +2,11 @@ import { lineNumber, type Outline, type Part } from '../parts.ts';
 import { mainCurrency, numberStyleOf } from '../text/amounts.ts';
 import { dateOrderOf } from '../text/dates.ts';
 import { type FigureToken, isFigure, type Style, type Token, tokenize } from '../text/tokens.ts';
+import { withColumnMarks, withColumnMarks } from './delimited.ts';
 import { type Figure, figureOf } from './figures.ts';
 import { joinStacked, markRecords } from './records.ts';
 import { amountRole } from './roles.ts';
+import { markSums } from './sums.ts';
 import { markTables, spellOutAnswers } from './tables.ts';
 import { type Unit, unitsOf } from './units.ts';
 
@@ -36,13 +38,13 @@ export class Layout {
       .replace(/[._]{4,}|(?:\. ){4,}/g, (dots) => ' '.repeat(dots.length))
       .split('\n');
     const isGrid = outline.header !== undefined;
-    const units = unitsOf(lines, this.style, pageStarts(outline, lines.length), isGrid);
+    const units = unitsOf(isGrid ? lines : withColumnMarks(lines), this.style, pageStarts(outline, lines.length), isGrid);
     this.units = isGrid ? units : joinStacked(units);
     markTables(this.units, outline.header);
     spellOutAnswers(this.units);
     markRecords(this.units, outline.lead);
+    markSums(this.units);
     markItemised(this.units);
-    markSubtotals(this.units);
     markHeadings(this.units);
     const name = `${path.replace(/\.\w+$/, '')} ${outline.sections.at(-1)?.sheet ?? ''}`;
     this.name = tokenize(name.replace(/[/_]|(?<=[a-z]{3})-/g, ' '), this.style);
@@ -108,7 +110,7 @@ function pageStarts(outline: Outline, lineCount: number): Set<number> {
 /** Undated rows in a record that has a total are its items. */
 function markItemised(units: Unit[]) {
   const isTotal = (unit: Unit) =>
-    unit.kind !== 'row' && unit.kind !== 'sentence' && unit.tokens.some(isFigure) && amountRole(unit.text) === 'total';
+    unit.kind !== 'row' && unit.kind !== 'sentence' && unit.tokens.some(isFigure) && (unit.sumRole ?? amountRole(unit.text)) === 'total';
   const tables = new Set(units.flatMap((unit) => unit.table ?? []));
   if (tables.size === 0) return;
   const totalled = new Set(units.filter(isTotal).map((unit) => unit.record));
@@ -116,20 +118,6 @@ function markItemised(units: Unit[]) {
     const dated = table.rows.filter((row) => row.tokens.some((token) => token.kind === 'date' && token.day));
     const isKeyed = /invoice|vendor|supplier|customer|client|name|payee/i.test(table.header?.text ?? '');
     table.itemised = totalled.has(table.rows[0]?.record ?? 0) && dated.length * 2 <= table.rows.length && !isKeyed;
-  }
-}
-
-function markSubtotals(units: Unit[]) {
-  const sums = units.flatMap((unit) => {
-    const amounts =
-      unit.kind === 'field' ? unit.tokens.filter((token) => token.kind === 'amount' && !token.percent) : [];
-    const [amount] = amounts;
-    return amount?.kind === 'amount' && amounts.length === 1 ? [{ unit, value: amount.value }] : [];
-  });
-  for (const [index, { unit, value }] of sums.entries()) {
-    const [tax, total] = sums.slice(index + 1, index + 3);
-    if (!tax || !total || Math.abs(value + tax.value - total.value) > 0.011) continue;
-    unit.precedesTax = amountRole(tax.unit.text) === 'tax' && amountRole(unit.text) === 'total';
   }
 }
 

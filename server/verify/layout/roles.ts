@@ -28,10 +28,10 @@ const AMOUNT_LABELS: [AmountRole, RegExp][] = [
   [
     'total',
     pattern(
-      'total|\\b(?:amount|balance|now|payment) (?:due|payable|owing|owed)|\\b(?<!accounts? )payable\\b|\\bow(?:e[ds]?|ing)\\b|to pay\\b|please pay|gesamt|endbetrag|rechnungsbetrag|à payer|\\bgross\\W*(?:amount|$)',
+      'total|\\b(?:amount|balance|now|payment) (?:due|payable|owing|owed)|\\b(?<!accounts? )payable\\b|\\bow(?:e[ds]?|ing)\\b|to pay\\b|please (?:pay|remit)|gesamt|endbetrag|rechnungsbetrag|à payer|\\bgross\\W*(?:amount|$)',
     ),
   ],
-  ['balance', pattern('\\bbalance|\\bsaldo|\\bsolde')],
+  ['balance', pattern('\\bbalance|(?:brought|carried) forward|\\bsaldo|\\bsolde')],
 ];
 const AMOUNT_SUFFIXES: [AmountRole, RegExp][] = [
   ['total', pattern(`^[\\s,(]*(?:${WITH_TAX}|in (?:all|total)\\b|altogether|total\\b|overall|gross\\b)`)],
@@ -59,6 +59,7 @@ const DATE_LABELS: [DateRole, RegExp][] = [
   ['signing date', /\b(?:signed|executed|entered into)\b|(?<=(?:agreement|lease|contract) (?:is|was) )made\b/gi],
   ['delivery date', /\b(?:delivered|shipped|dispatched|(?:delivery|ship|shipping) date)\b|lieferdatum/gi],
 ];
+const CURRENCY_CODE = /\b(?:USD|EUR|GBP|CHF|JPY|[ACN][UAZ]D|SEK|NOK|DKK|INR)\b/g;
 const DATE_SUFFIX = /^\s*(?:is|was|as)?\s*(?:the |its )?((?:due|issue|invoice|start|end|expiry) date|deadline)/i;
 const INTERCHANGEABLE = [
   'due date/end date',
@@ -69,7 +70,7 @@ const INTERCHANGEABLE = [
 
 export function amountRole(before: string, after = ''): AmountRole | undefined {
   const find = (labels: [AmountRole, RegExp][], text: string) => labels.find(([, label]) => label.test(text))?.[0];
-  return find(AMOUNT_SUFFIXES, after) ?? find(AMOUNT_LABELS, spaced(before));
+  return find(AMOUNT_SUFFIXES, after) ?? find(AMOUNT_LABELS, spaced(before).replace(CURRENCY_CODE, ''));
 }
 
 export function dateRole(before: string, after = ''): DateRole | undefined {

@@ -62,7 +62,7 @@ export function spellOutAnswers(units: Unit[]) {
   for (const unit of units) if (unit.kind === 'header') unit.tokens = unit.tokens.filter((token) => !asked.has(token));
 }
 
-/** The amount that is multiplied by a quantity to give a later amount of the same line. */
+/** The amount that is multiplied by a quantity to give a later amount of the same line or sentence. */
 export function unitPriceIn(tokens: Token[]): AmountToken | undefined {
   const amounts = tokens.filter((token): token is AmountToken => token.kind === 'amount' && !token.percent).slice(-6);
   for (const [index, second] of amounts.entries()) {

@@ -12,6 +12,8 @@ export interface Table {
   rows: Unit[];
   /** Its rows are the items of one record, such as an invoice. Otherwise each row is a record. */
   itemised: boolean;
+  /** The last amount of each row is the one before it, plus or minus the row's own. */
+  hasBalance?: boolean;
 }
 
 /** The smallest piece of a source that says something: a sentence, a labelled line or a table's row. */
@@ -33,8 +35,8 @@ export interface Unit {
   /** For a line inside a table that is no row, such as a description's second line: the rows that it describes. */
   describes?: Unit[];
   heading?: Unit;
-  /** Its amount is followed by tax and a greater total, so it is a subtotal whatever its label says. */
-  precedesTax?: boolean;
+  /** What its amount is by the sums around it, whatever its label says. */
+  sumRole?: 'subtotal' | 'total';
   /** What stands before it: a blank line, the line under a Markdown table's header, or a rule or a new page. */
   gap?: 'blank' | 'underline' | 'break';
   /** Which of the part's records it is in; -1 when it is a title that they share. */

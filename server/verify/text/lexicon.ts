@@ -27,7 +27,7 @@ export const LIGHT_WORDS = list(`
   statement reference account book post log enter date due payable owe ask expect send sent issue raise
   vendor supplier customer client company firm party agreement contract term article passage summary
   approximately roughly nearly almost exactly circa close slightly little altogether all apiece unit
-  thing way part kind type various several multiple certain many able once together allow permit need require aim declare well like following person people individual`);
+  thing way part kind type various several multiple certain many able once reach want together allow permit need require aim declare well like following person people individual`);
 
 /** Words that change what a claim asserts, so that the source must have them or a synonym. */
 export const DECISIVE_WORDS = list(`
@@ -44,6 +44,7 @@ export const SYNONYMS = groups(`
   drive drove driven | teach taught | catch caught | fight fought | feel felt | spend spent | lend lent | steal stole stolen
   britain british uk | england english | france french | germany german | spain spanish | netherlands dutch | swiss switzerland
   borrow loan principal | erase delete | owe outstanding payable due | respond response answer reply
+  pay bear cover fund | close end carried | open begin began start brought
   pay paid payment remit remittance settle settlement disburse | buy bought purchase order acquire procure
   sell sold sale | receive receipt collect deposit | withdraw withdrawal debit | refund reimburse repay rebate
   begin began begun start commence effective launch | end expire expiry finish conclude lapse cease stop
@@ -82,7 +83,7 @@ export const SYNONYMS = groups(`
 
 /** Alternatives that rule each other out. A slash joins words for the same one. */
 export const ALTERNATIVES = groups(`
-  maximum/cap/ceiling minimum/floor | before/prior after | increase/rise/rose/grew/raise decrease/fell/drop/reduce/lower/cut
+  maximum/cap/ceiling minimum/floor | before/prior after | increase/rise/rose/risen/grow/grew/raise/climb decrease/fall/fell/fallen/drop/reduce/lower/cut/shrink/slip
   hour/hourly day/daily week/weekly month/monthly quarter/quarterly year/annual/annually/yearly/annum
   monday tuesday wednesday thursday friday saturday sunday | north south east west | spring summer autumn winter
   approve/accept reject/decline/refuse | buy/bought sell/sold | win/won lose/lost | profit/gain/surplus loss/deficit/shortfall
