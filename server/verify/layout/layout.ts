@@ -2,7 +2,7 @@ import { lineNumber, type Outline, type Part } from '../parts.ts';
 import { mainCurrency, numberStyleOf } from '../text/amounts.ts';
 import { dateOrderOf } from '../text/dates.ts';
 import { type FigureToken, isFigure, type Style, type Token, tokenize } from '../text/tokens.ts';
-import { withColumnMarks, withColumnMarks } from './delimited.ts';
+import { withColumnMarks } from './delimited.ts';
 import { type Figure, figureOf } from './figures.ts';
 import { joinStacked, markRecords } from './records.ts';
 import { amountRole } from './roles.ts';
@@ -38,7 +38,12 @@ export class Layout {
       .replace(/[._]{4,}|(?:\. ){4,}/g, (dots) => ' '.repeat(dots.length))
       .split('\n');
     const isGrid = outline.header !== undefined;
-    const units = unitsOf(isGrid ? lines : withColumnMarks(lines), this.style, pageStarts(outline, lines.length), isGrid);
+    const units = unitsOf(
+      isGrid ? lines : withColumnMarks(lines),
+      this.style,
+      pageStarts(outline, lines.length),
+      isGrid,
+    );
     this.units = isGrid ? units : joinStacked(units);
     markTables(this.units, outline.header);
     spellOutAnswers(this.units);
@@ -110,7 +115,10 @@ function pageStarts(outline: Outline, lineCount: number): Set<number> {
 /** Undated rows in a record that has a total are its items. */
 function markItemised(units: Unit[]) {
   const isTotal = (unit: Unit) =>
-    unit.kind !== 'row' && unit.kind !== 'sentence' && unit.tokens.some(isFigure) && (unit.sumRole ?? amountRole(unit.text)) === 'total';
+    unit.kind !== 'row' &&
+    unit.kind !== 'sentence' &&
+    unit.tokens.some(isFigure) &&
+    (unit.sumRole ?? amountRole(unit.text)) === 'total';
   const tables = new Set(units.flatMap((unit) => unit.table ?? []));
   if (tables.size === 0) return;
   const totalled = new Set(units.filter(isTotal).map((unit) => unit.record));
