@@ -1,7 +1,8 @@
 import { conversation, goalBar, line } from '../support/page.js';
 
 it('a goal fans out, fails an audit, outlives its page and is proved', () => {
-  cy.startApp('goal');
+  cy.startApp('goal', { env: { ROOKERY_BANNER: 'The model is scripted.' } });
+  cy.contains('header', 'The model is scripted.').should('be.visible');
   cy.say('/mode auto-review');
   cy.location('search').should('contain', 'thread=');
   cy.say('/goal make the test suite pass');

@@ -17,7 +17,20 @@ async function drawn(...texts: string[]) {
 test('skipping text that has scrolled away gives the same screen as parsing all of it', async () => {
   const coloured = lines(6000).replaceAll('é', '\x1b[1;34mé\x1b[m\x1b[K\x1b[4m');
   const unreset = lines(6000).replaceAll('é', '\x1b[35mé');
-  const pieces = [coloured, unreset, '\x1b[7m', lines(3), lines(2700), lines(6000), '\x1b[32m', '\x1b[0m', '\x1b[H', '\x1b[2J', 'x'.repeat(90), '\r'];
+  const pieces = [
+    coloured,
+    unreset,
+    '\x1b[7m',
+    lines(3),
+    lines(2700),
+    lines(6000),
+    '\x1b[32m',
+    '\x1b[0m',
+    '\x1b[H',
+    '\x1b[2J',
+    'x'.repeat(90),
+    '\r',
+  ];
   const output = fc.array(fc.constantFrom(...pieces), { minLength: 3, maxLength: 7 });
   const property = fc.asyncProperty(output, fc.integer({ min: 500, max: 30_000 }), async (texts, chunkBytes) => {
     const screen = newScreen();
