@@ -3,6 +3,7 @@ import type { Layout } from '../layout/layout.ts';
 import type { Unit } from '../layout/units.ts';
 import { countryOrderOf, type Day, inOrder } from '../text/dates.ts';
 import type { AmountToken, DateToken, FigureToken } from '../text/tokens.ts';
+import { stem } from '../text/words.ts';
 
 /** However few digits it has, a rounded amount is no further than this from the real one. */
 const MAX_ROUNDING = 0.06;
@@ -69,6 +70,14 @@ function amountsAgree(claimed: Figure, a: AmountToken, found: Figure, b: AmountT
   if ((claimed.measure && b.currency) || (a.currency && found.isReference)) return false;
   // `aged 37` is `37 years old`, but `6 spaces` is not `6 months`.
   if (found.measure && found.measure !== 'year' && !claimed.measure && !claimed.label.has(found.measure)) return false;
+  if (
+    claimed.measure &&
+    claimed.measure !== 'year' &&
+    !found.measure &&
+    !found.unit.table &&
+    !found.label.has(stem(claimed.measure))
+  )
+    return false;
   if (claimed.measure && found.measure && claimed.measure !== found.measure) {
     const [[measureA, factorA], [measureB, factorB]] = [spanOf(claimed.measure), spanOf(found.measure)];
     return measureA === measureB && isClose(a.value * factorA, b.value * factorB);

@@ -1,9 +1,10 @@
 import type { Token } from '../text/tokens.ts';
 import { isDecisive } from '../text/words.ts';
 import { type Binding, bindFigures } from './binding.ts';
+import { otherDoerFault } from './doers.ts';
 import type { Fault } from './fault.ts';
 import { gapOf, unsaidEnding } from './gap.ts';
-import { missingFaults, otherIdFault, otherNameFault } from './names.ts';
+import { misplacedNameFault, missingFaults, otherIdFault } from './names.ts';
 import { alternativeFault, negationFault } from './negation.ts';
 import { paymentFault } from './payments.ts';
 import type { Scope } from './scope.ts';
@@ -28,7 +29,8 @@ export function assess(statement: Statement, scope: Scope): Assessment {
     ...bindings.map(({ fault }) => fault),
     ...missingFaults(statement, scope, wording),
     otherIdFault(statement, scope, bindings),
-    otherNameFault(statement, scope, wording),
+    otherDoerFault(statement, scope, wording),
+    misplacedNameFault(statement, scope, wording),
     negationFault(statement, scope, wording),
     alternativeFault(statement, scope, wording),
     paymentFault(statement, scope, bindings),

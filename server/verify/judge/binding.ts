@@ -12,15 +12,16 @@ const DOUBT_MARGIN = 0.25;
 const CONTRADICTION_MARGIN = 0.7;
 /** Years, dates and counts are scattered through prose, and some other one is often near the same words. */
 const LOOSE_MARGIN = { doubts: 0.6, contradicts: 2.5 };
-/** What it is worth, in words, that a figure has the claim's role or counts the claim's noun. */
+/** What it is worth, in words, that a figure has the claim's role or period, or counts the claim's noun. */
 const SAME_ROLE = 0.5;
 const SAME_NOUN = 2;
 const FIGURES_TRIED = 20;
 const FIELD_TOKENS = 10;
+const TOPIC = 0.4;
 const SYNONYM = 0.7;
 /** `the invoice for the oak` and `the oak invoice`, but not `on the invoice, the oak`. */
 const NAMES_WHOLE_BILL =
-  /\b(?:invoice|bill|order)\b.{0,25}\b(?:for|covering|covers) \D{3}|(?<!\b(?:[Oo][nf]|[Ii]n|the|[Pp]er|[Uu]nder|\p{Lu}\S*)) (?:invoice|bill|order)\b/u;
+  /\b(?:[Ii]nvoice|[Bb]ill|[Oo]rder)\b.{0,25}\b(?:for|covering|covers) \D{3}|(?<!\b(?:[Oo][nf]|[Ii]n|the|[Pp]er|[Uu]nder|\p{Lu}\S*)) (?:invoice|bill|order)\b/u;
 const WITH_TAX = /\b(?:with|including|incl\.|after) (?:sales )?(?:tax|vat|gst)\b/i;
 
 /** A claim's figure, and the figure of the source that it stands for. */
@@ -57,7 +58,9 @@ class Binder {
     const isNear = (token: Token) => statement.figures.some((own) => isFigure(token) && couldAgree(own.token, token));
     this.#figures = scope.units.flatMap((unit) => {
       const isRelated = unit.kind !== 'sentence' || related.has(unit) || (unit.heading && related.has(unit.heading));
-      const figures = unit.tokens.filter(isFigure).filter((token) => isRelated || isNear(token));
+      const figures = unit.tokens
+        .filter(isFigure)
+        .filter((token) => isRelated || isNear(token) || (token.kind === 'amount' && token.currency));
       return figures.map((token) => scope.layout.figure(token, unit));
     });
   }
@@ -90,9 +93,22 @@ class Binder {
   /** Another figure that the claim's words describe better shows that the claim took the wrong one. */
   rivalFault({ claimed, found }: Binding, all: Binding[]): Fault | undefined {
     if (!found) return undefined;
+    const row = all.find((each) => each.found?.unit.kind === 'row' && isMoney(each.claimed))?.found?.unit;
+    // A row's own date or count outranks the one in the title above it.
+    const isRowsOwn = (figure: Figure) =>
+      figure.unit === row &&
+      (claimed.noun ? figure.token.kind === 'amount' : claimed.token.kind === 'date' && claimed.token.day);
     for (const rival of this.#rivals(claimed)) {
       if (!this.#competes(claimed, found, rival)) continue;
+      if (isRowsOwn(found) && rival.unit.kind !== 'row' && !hasRoleOf(claimed, rival)) continue;
       let lead = this.#fit(claimed, rival) - this.#fit(claimed, found);
+      if (
+        isRowsOwn(rival) &&
+        !all.some((each) => each.found === rival) &&
+        found.unit.kind !== 'row' &&
+        !hasRoleOf(claimed, found)
+      )
+        lead = Math.max(lead, LOOSE_MARGIN.doubts);
       // When the claim has the rival too, the question is whether the two were swapped.
       const other = all.find((each) => each.claimed !== claimed && this.#agrees(each.claimed, rival) === 'yes');
       if (other) lead += this.#fit(other.claimed, found) - this.#fit(other.claimed, rival);
@@ -119,7 +135,9 @@ class Binder {
       figureFault(kind, claimed, `in the source, ${token.text} is for ${what}`, found);
     if (found.isReference || claimed.isReference || (unit.kind !== 'sentence' && isTime(claimed))) return undefined;
     if (isRecordRow(unit)) {
-      const isNamed = [...unit.tokens, ...(unit.heading?.tokens ?? [])].some(({ key }) => this.#telling.has(key));
+      const isNamed = [...unit.tokens, ...(unit.heading?.tokens ?? [])].some(
+        ({ key, kind }) => kind !== 'date' && this.#telling.has(key),
+      );
       const isDated = this.#statement.figures.some(
         (own) => own !== claimed && (own.isReference || (own.token.kind === 'date' && own.token.day)),
       );
@@ -129,7 +147,9 @@ class Binder {
     }
     if (this.#isPartOfTotal(claimed, found)) {
       const namesWhole =
-        this.#namesWholeBill(claimed) || (WITH_TAX.test(this.#statement.text) && claimed.role === 'total');
+        isMoney(claimed) &&
+        role !== 'unit price' &&
+        (this.#namesWholeBill(claimed) || (WITH_TAX.test(this.#statement.text) && claimed.role === 'total'));
       if (namesWhole && unit.kind !== 'sentence')
         return stray(unit.kind === 'row' ? 'contradicted' : 'doubtful', 'one item, not the whole');
       if (unit.kind !== 'field' && this.#ownWords(unit).length === 0)
@@ -141,15 +161,17 @@ class Binder {
   }
 
   #isPartOfTotal(claimed: Figure, { unit, role }: Figure): boolean {
-    if (!isMoney(claimed) || role === 'total') return false;
-    if (unit.kind === 'row') return Boolean(unit.table?.itemised);
+    if (unit.kind === 'row') return Boolean(unit.table?.itemised) && role !== 'total';
+    if (!isMoney(claimed)) return false;
     const isItsTotal = (figure: Figure) =>
       figure.role === 'total' && (unit.kind === 'field' || figure.unit.paragraph === unit.paragraph);
     return !role && this.#figures.some(isItsTotal);
   }
 
-  /** The claim's words that a row or sentence has, and that the labelled lines around it do not. */
+  /** The claim's words that a row or sentence has, unless it has more and they are in the lines around it too. */
   #ownWords(unit: Unit): string[] {
+    const words = unit.tokens.filter((word) => word.kind === 'word' && !word.stop).map(({ key }) => key);
+    if (words.length > 0 && words.every((key) => this.#telling.has(key))) return words;
     const isAround = (other: Unit) => other !== unit.heading && other.kind !== unit.kind && !other.describes;
     const isIn = (key: string) =>
       this.#scope.holding(key).some((other) => other === unit || other.describes?.includes(unit));
@@ -205,10 +227,13 @@ class Binder {
       found.label.get(token.key) ??
       SYNONYM * Math.max(...this.#scope.keysFor(token).map((key) => found.label.get(key) ?? 0));
     let sum = hasRoleOf(claimed, found) ? SAME_ROLE : 0;
+    if (claimed.period && claimed.period === found.period) sum += SAME_ROLE;
     if (claimed.noun && claimed.noun === found.noun) sum += SAME_NOUN;
     for (const [token, weight] of this.#statement.weights) {
       const nearness = token === claimed.token ? 0 : claimed.label.get(token.key);
-      if (nearness) sum += Math.min(weight, 1.5) * nearness * closeness(token);
+      if (!nearness) continue;
+      const isTopic = found.unit.kind === 'sentence' && this.#scope.isTopic(token);
+      sum += Math.min(weight, 1.5) * nearness * closeness(token) * (isTopic ? TOPIC : 1);
     }
     return sum;
   }

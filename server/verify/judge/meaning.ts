@@ -9,7 +9,7 @@ import type { Statement } from './statement.ts';
 const SPEAKS_OF_LESS =
   /pa(?:id|y)|debit|credit|refund|loss|discount|rebate|withdr|charge|fee|cost|spent|overdr|negative|minus|less|deduct|reduc|f[ae]ll|drop|down|short|deficit|return|out/i;
 const SPEAKS_OF_UNITS =
-  /\b(?:[Ee]ach|apiece|per(?! [A-Z])|at|[Rr]ates?|[Pp]riced?|[Uu]nit|[Hh]ourly)\b|[@×/]|\d an? \w/;
+  /\b(?:[Ee]ach|apiece|per(?! [A-Z])|at|[Rr]ates?|[Pp]riced?|[Uu]nit|[Hh]ourly)\b|[@×]|\/ ?[a-z]|\d an? \w/;
 const SPEAKS_OF_BALANCE =
   /\bbalance|\baccount\b.* (?:ended|opened|closed|started|began|stood|held|had)\b|\bleft\b.* in\b|\bleaving\b|forward/i;
 
@@ -68,13 +68,29 @@ export function roleFault(claimed: Figure, found: Figure, { text }: Statement): 
   if (claimed.token.kind === 'date') {
     if (!claimed.token.day) return undefined;
     if (claimed.role && found.role) return rolesAgree(claimed.role, found.role) ? undefined : clash();
+    const lead = claimed.unit.tokens.findLast(
+      (token) => token.end <= claimed.token.start && token.kind === 'word' && !token.stop,
+    );
+    const isOtherEvent = /^(?:signing|start|end) date$/.test(found.role ?? '') && lead && !found.label.has(lead.key);
+    if (isOtherEvent && !dateRolesIn(text).some((role) => role === found.role))
+      return is('doubtful', `the ${found.role}`);
     if (inProse) return undefined;
+    if (claimed.role === 'issue date' && isRecordRow(found.unit) && /\bpayment\b/i.test(found.unit.text))
+      return is('doubtful', 'the date of a payment');
     if (claimed.role === 'due date') return is('doubtful', 'not given as a due date');
     const isUnsaid = found.role === 'due date' && !dateRolesIn(text.slice(0, claimed.token.start)).includes('due date');
     return isUnsaid ? is('doubtful', 'the due date') : undefined;
   }
   if (claimed.percent || claimed.token.form !== 'number' || claimed.measure || claimed.role === found.role)
     return undefined;
+  if (
+    claimed.noun &&
+    !claimed.currency &&
+    claimed.token.step >= 1 &&
+    found.token.kind === 'amount' &&
+    found.token.currency
+  )
+    return is('doubtful', 'a sum of money');
   if (!found.role) {
     if (
       claimed.role === 'unit price' &&
@@ -89,7 +105,9 @@ export function roleFault(claimed: Figure, found: Figure, { text }: Statement): 
   }
   if (found.role === 'total' && (!claimed.role || claimed.role === 'balance')) return undefined;
   if (found.role === 'unit price')
-    return SPEAKS_OF_UNITS.test(text) ? undefined : is(inProse ? 'doubtful' : 'contradicted', 'the price of one unit');
+    return SPEAKS_OF_UNITS.test(text) && !claimed.noun
+      ? undefined
+      : is(inProse ? 'doubtful' : 'contradicted', 'the price of one unit');
   if (claimed.role) return clash();
   const isSaid = amountRole(text) === found.role || (found.role === 'balance' && SPEAKS_OF_BALANCE.test(text));
   return isSaid ? undefined : is('doubtful', `the ${found.role}`);

@@ -1,15 +1,17 @@
 import type { Unit } from '../layout/units.ts';
-import { isContent, type Token, type WordToken } from '../text/tokens.ts';
-import { isEnglish } from '../text/words.ts';
+import type { Token } from '../text/tokens.ts';
 import type { Binding } from './binding.ts';
 import type { Fault } from './fault.ts';
-import { segmentsOf } from './negation.ts';
-import { aliasesOf } from './parties.ts';
 import type { Scope } from './scope.ts';
-import { namesIn, type Statement, TELLING } from './statement.ts';
+import { namesIn, type Statement } from './statement.ts';
 import type { Wording } from './wording.ts';
 
-const AUXILIARY = /^(?:shall|will|may|must|can|cannot|not|is|has|was|does|should)$/;
+const BILLS =
+  /^(?:,? (?:Inc|Ltd|LLC|GmbH)\.?)? (?:billed|invoiced|charged|supplied|issued|raised|sent|expects|ask(?:s|ed)|is owed)\b/;
+const IS_OWED = /\b(?:owed?|owing to|(?:payable|due) to|(?:invoice|bill)(?: \S*\d\S*)? from) $/i;
+const ADDRESSEE = '^\\W*(?:\\w+ / )?(?:(?:bill(?:ed)?|sold|invoice) to|to|customer|client)';
+const ADDRESSES = new RegExp(`${ADDRESSEE}\\W*[:|]`, 'i');
+const ADDRESSES_NEXT = new RegExp(`${ADDRESSEE}[*:]*(?:$|\\s{4})`, 'i');
 
 /** IDs, names and quotations that the record lacks. */
 export function missingFaults(statement: Statement, scope: Scope, { holders, named }: Wording): Fault[] {
@@ -53,113 +55,42 @@ export function otherIdFault({ ids, subject }: Statement, { units }: Scope, bind
   return undefined;
 }
 
-/** The claim's words are there, but the source says them of someone else. */
-export function otherNameFault(statement: Statement, scope: Scope, wording: Wording): Fault | undefined {
-  const aliases = aliasesOf(scope.layout);
-  const namesAmong = (tokens: Token[], text: string) => {
-    const names = namesIn(tokens, text);
-    const parties = tokens.filter(
-      (token): token is WordToken => token.kind === 'word' && aliases.has(token.key) && !names.flat().includes(token),
-    );
-    return [...names, ...parties.map((party) => [party])];
-  };
-  const segments = segmentsOf(statement.tokens, statement.text);
-  const ownNames = namesAmong(statement.tokens, statement.text);
-  for (const name of ownNames) {
-    const segment = segments.find((tokens) => tokens.includes(name[0] as Token)) ?? [];
-    const said = segment.filter(
-      (token) =>
-        token.start > (name.at(-1)?.start ?? 0) &&
-        (statement.weights.get(token) ?? 0) >= TELLING &&
-        !ownNames.flat().includes(token as WordToken),
-    );
-    const keys = name.flatMap((word) => scope.keysFor(word, { isName: true }));
-    const isSame = (other: WordToken[]) => other.some(({ key }) => keys.includes(key));
-    const doers = actsIn(name, segment)
-      ? closestStatements(said, verbAfter(name, segment), statement, scope, wording).map(({ unit, tokens }) => {
-          const names = namesAmong(tokens, unit.text);
-          const doer = names.find(
-            (other) =>
-              actsIn(other, tokens) &&
-              other.some(({ word, key }) => !isEnglish(word) || aliases.has(key) || other.length > 1),
-          );
-          // `A received from B` is `B paid A`, so two parties can be told apart only by the same verb.
-          const isReworded =
-            (names.some(isSame) ||
-              ownNames
-                .flat()
-                .some((own) => doer?.some(({ key }) => scope.keysFor(own, { isName: true }).includes(key)))) &&
-            !(doer && hasSameVerb(name, segment, doer, tokens, scope));
-          return doer && !isSame(doer) && !isReworded ? { doer, unit } : undefined;
-        })
-      : [];
-    const [other] = doers;
-    if (!other || doers.includes(undefined)) continue;
-    const spell = (words: Token[]) => words.map(({ text }) => text).join(' ');
-    const kind =
-      aliases.has(other.doer[0]?.key ?? '') && keys.some((key) => aliases.has(key)) ? 'contradicted' : 'doubtful';
-    return {
-      kind,
-      about: 'name',
-      reason: `the source says this of ${spell(other.doer)}, not ${spell(name)}`,
-      unit: other.unit,
-    };
-  }
-  return undefined;
-}
-
-/** The parts of sentences that have the most of these words, if that is half of them or more. */
-function closestStatements(
-  words: Token[],
-  verb: Token | undefined,
-  { weights }: Statement,
+/** A name can be on the right paper in the wrong place: as the one who is billed, or beside another ID or row. */
+export function misplacedNameFault(
+  { names, text, ids }: Statement,
   scope: Scope,
   { holders }: Wording,
-) {
-  const weigh = (tokens: Token[]) => tokens.reduce((sum, token) => sum + (weights.get(token) ?? 0), 0);
-  const units = new Set<Unit>(words.flatMap((token) => [...(holders.get(token) ?? [])]));
-  const scored = [...units]
-    .filter((unit) => weigh(words.filter((word) => holders.get(word)?.has(unit))) * 2 >= weigh(words))
-    .flatMap((unit) => segmentsOf(unit.tokens, unit.text).map((tokens) => ({ unit, tokens })))
-    .map((each) => ({
-      ...each,
-      score: weigh(words.filter((word) => each.tokens.some(({ key }) => scope.keysFor(word).includes(key)))),
-    }));
-  // Of two statements in one sentence, the one with the same verb is meant.
-  const acts = scored.filter(
-    ({ tokens, score }) => score > 0 && tokens.some(({ key }) => verb && scope.keysFor(verb).includes(key)),
-  );
-  const meant = acts.filter(
-    ({ unit, score }) =>
-      score * 3 >= weigh(words) && scored.some((other) => other.unit === unit && other.score > score),
-  );
-  if (meant.length > 0) return meant;
-  const top = scored.reduce((most, { score }) => Math.max(most, score), weigh(words) / 2);
-  return scored.filter(({ score }) => score >= top);
-}
-
-/** A verb follows it: `Acme shall` or `asked Acme to`, but not `the Acme lease`. */
-function actsIn(name: WordToken[], tokens: Token[]): boolean {
-  const [first, last] = [name[0] as Token, name.at(-1) as Token];
-  const [before, next] = [
-    tokens[tokens.indexOf(first) - 1],
-    tokens.slice(tokens.indexOf(last) + 1).find((token) => token.kind !== 'word' || !token.capital),
-  ];
-  if (next?.kind !== 'word' || next.clause !== last.clause || /['’]s?$/.test(last.text)) return false;
-  if (before?.kind === 'word' && /^(?:of|in|to|for|from|with|at|on|by)$/.test(before.word)) return false;
-  return AUXILIARY.test(next.word) || /(?:[^s]s|ed)$/.test(next.word) || (next.word === 'to' && before !== undefined);
-}
-
-const verbAfter = (name: Token[], tokens: Token[]) =>
-  tokens.slice(tokens.indexOf(name.at(-1) as Token) + 1).find(isContent);
-
-function hasSameVerb(name: Token[], own: Token[], doer: Token[], source: Token[], scope: Scope): boolean {
-  const isPassive = (tokens: Token[]) =>
-    tokens.some(
-      ({ text }, at) => /^(?:is|was|be|been|are|were)$/.test(text) && /(?:ed|aid|en)$/.test(tokens[at + 1]?.text ?? ''),
-    );
-  const [verb, other] = [verbAfter(name, own), verbAfter(doer, source)];
-  return Boolean(verb && other && scope.keysFor(verb).includes(other.key)) && isPassive(own) === isPassive(source);
+): Fault | undefined {
+  for (const name of names) {
+    const [first, last] = [name[0] as Token, name.at(-1) as Token];
+    const [before, after] = [text.slice(0, first.start), text.slice(last.end)];
+    const units = [...(holders.get(first) ?? [])];
+    const doubt = (what: string, unit?: Unit): Fault => ({
+      kind: 'doubtful',
+      about: 'name',
+      reason: `in the source, ${text.slice(first.start, last.end)} ${what}`,
+      unit,
+    });
+    const isAddressee = (unit: Unit) =>
+      unit.kind !== 'sentence' &&
+      [unit, scope.units[scope.units.indexOf(unit) - 1]].some(
+        (line) => line && (line === unit ? ADDRESSES : ADDRESSES_NEXT).test(line.text),
+      );
+    if ((BILLS.test(after) || IS_OWED.test(before)) && units.length > 0 && units.every(isAddressee))
+      return doubt('is the one who is billed', units[0]);
+    const isCounterparty = /\b(?:to|from) $/.test(before) || /^ was paid\b/.test(after);
+    const { row } = scope;
+    const isInRow = (word: Token) => row && holders.get(word)?.has(row);
+    if (row && isCounterparty && !names.flat().some(isInRow) && namesIn(row.tokens, row.text).length > 0)
+      return doubt('is not in this row', row);
+    const id = ids.find(({ start }) => start > last.end && /^(?:['’]s)? (?:\w+ )?$/.test(text.slice(last.end, start)));
+    const withId = id ? [...(holders.get(id) ?? [])] : [];
+    const isElsewhere = (unit: Unit) =>
+      unit.kind === 'sentence' && !units.includes(unit) && namesIn(unit.tokens, unit.text).length > 0;
+    if (withId.length > 0 && withId.every(isElsewhere) && units.every(({ kind }) => kind === 'sentence'))
+      return doubt(`is not named with ${id?.text}`, withId[0]);
+  }
+  return undefined;
 }
 
 function isQuoted(quoted: Token[], scope: Scope): boolean {

@@ -21,9 +21,14 @@ export function negationFault(statement: Statement, scope: Scope, wording: Wordi
     const matches = closestSegments(own, statement, scope, wording);
     const [closest] = matches;
     const isNegated = own.some(negates);
+    const denied = isNegated ? undefined : deniedWord(own, statement, scope, wording);
     if (!closest && isNegated) return { kind: 'doubtful', about: 'negation', reason: NEGATED };
-    if (!closest || (!isNegated && closest.share < SHARE.doubts)) continue;
-    if (!matches.every(({ tokens }) => isOpposite(own, tokens, scope))) continue;
+    const isReversed =
+      closest &&
+      (isNegated || closest.share >= SHARE.doubts) &&
+      matches.every(({ tokens }) => isOpposite(own, tokens, scope));
+    if (!isReversed && denied) return denied;
+    if (!isReversed) continue;
     const reason = isNegated && !closest.tokens.some(negates) ? NEGATED : 'the source says the opposite';
     return {
       kind: closest.share >= SHARE.contradicts ? 'contradicted' : 'doubtful',
@@ -31,6 +36,36 @@ export function negationFault(statement: Statement, scope: Scope, wording: Wordi
       reason,
       unit: closest.unit,
     };
+  }
+  return undefined;
+}
+
+/** A word that the source only ever has straight after a `not` supports nothing. */
+function deniedWord(
+  own: Token[],
+  { weights, nameWords }: Statement,
+  scope: Scope,
+  { holders }: Wording,
+): Fault | undefined {
+  const isDenied = (word: Token, { tokens, text }: Unit) =>
+    segmentsOf(tokens, text).every((segment) => {
+      const at = segment.findIndex(({ key }) => key === word.key);
+      const negators = negatorsIn(segment);
+      const since = segment.slice(segment.findIndex(negates), at);
+      return (
+        at < 0 ||
+        (negators.length === 1 &&
+          since.length > 0 &&
+          since[0]?.clause === segment[at]?.clause &&
+          since.filter(isContent).length < REACH)
+      );
+    });
+  for (const word of own) {
+    if (word.kind !== 'word' || nameWords.has(word) || (weights.get(word) ?? 0) < TELLING || !holders.get(word)?.size)
+      continue;
+    const [unit, ...others] = scope.holding(word.key);
+    if (!unit || ![unit, ...others].every((each) => isDenied(word, each))) continue;
+    return { kind: 'doubtful', about: 'negation', reason: `the source has “${word.text}” only to deny it`, unit };
   }
   return undefined;
 }
@@ -90,7 +125,7 @@ function opensStatement(following: Token[]): boolean {
 function closestSegments(own: Token[], { weights, nameWords }: Statement, scope: Scope, { holders }: Wording) {
   // Names say who it is about, and stand in titles; the sense is in the other words.
   const weightOf = (token: Token) =>
-    (weights.get(token) ?? 0) * (nameWords.has(token) ? 0.2 : token.kind === 'id' ? 0.4 : 1);
+    (weights.get(token) ?? 0) * (nameWords.has(token) ? 0.2 : token.kind === 'id' || scope.isTopic(token) ? 0.4 : 1);
   const isSubject = (token: Token) => nameWords.has(token) || token.kind === 'id';
   const sum = (tokens: Token[]) => tokens.reduce((total, token) => total + weightOf(token), 0);
   const units = new Set(
@@ -104,7 +139,8 @@ function closestSegments(own: Token[], { weights, nameWords }: Statement, scope:
       segmentsOf(unit.tokens, unit.text).map((tokens) => {
         // A name or an ID picks the sentence or row, and the other words pick the statement in it.
         const said = held.filter((token) => !isSubject(token) && sharesKey(token, tokens, scope));
-        const weight = said.length > 0 ? sum(said) + sum(held.filter(isSubject)) : 0;
+        const isExact = (token: Token) => token.kind !== 'word' || tokens.some(({ key }) => key === token.key);
+        const weight = said.length > 0 ? (sum(said) + sum(said.filter(isExact))) / 2 + sum(held.filter(isSubject)) : 0;
         return { unit, tokens, share: weight / sum(own) / (unit.kind === 'sentence' ? 1 : 1.2) };
       }),
     );

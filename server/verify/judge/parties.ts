@@ -15,6 +15,7 @@ const DEFINED_AFTER = new RegExp(
   'gu',
 );
 const DEFINED_BEFORE = new RegExp(`${PARTY}(?::| \\||\\s\\s) +${NAME}(?<!${PARTY})`, 'gu');
+const NEXT_LABEL = new RegExp(` (?=${PARTY}:)`, 'g');
 const MENTIONS_PARTY = new RegExp(`${PARTY}|[a-z]["”’']?\\)`);
 
 const known = new WeakMap<Layout, Map<string, string[]>>();
@@ -34,7 +35,7 @@ function findAliases({ units, style }: Layout): Map<string, string[]> {
   };
   for (const unit of units) {
     if (unit.text.length > 600 || !MENTIONS_PARTY.test(unit.text)) continue;
-    const text = unit.text.replaceAll('*', '');
+    const text = unit.text.replaceAll('*', '').replace(NEXT_LABEL, '; ');
     const pairs = [
       ...[...text.matchAll(DEFINED_AFTER)].map((match) => [match[1], match[2] ?? match[3]]),
       ...[...text.matchAll(DEFINED_BEFORE)].map((match) => [match[2], match[1]]),

@@ -2,7 +2,7 @@ import type { Figure } from '../layout/figures.ts';
 import { isMoney } from './agreement.ts';
 import type { Binding } from './binding.ts';
 import type { Fault } from './fault.ts';
-import { isBankRow, type Scope } from './scope.ts';
+import { isBankRow, isRecordRow, type Scope } from './scope.ts';
 import type { Statement } from './statement.ts';
 
 type Direction = 'in' | 'out';
@@ -46,7 +46,10 @@ function showsPayment({ row, units, layout }: Scope, found: Figure | undefined):
 
 /** Only a bank's rows tell: in a ledger, a debit can be either. */
 function directionShown({ unit, token, column, role }: Figure): Direction | undefined {
-  if (role === 'balance' || token.kind !== 'amount' || !isBankRow(unit)) return undefined;
+  if (role === 'balance' || token.kind !== 'amount' || !isRecordRow(unit)) return undefined;
+  const section = unit.heading?.text ?? '';
+  if (/withdrawals/i.test(section) !== /deposits/i.test(section)) return /deposits/i.test(section) ? 'in' : 'out';
+  if (!isBankRow(unit)) return undefined;
   const [isOut, isIn] = [OUT_COLUMN.test(column?.text ?? ''), IN_COLUMN.test(column?.text ?? '')];
   if (isOut !== isIn) return isOut ? 'out' : 'in';
   if (token.negative) return 'out';

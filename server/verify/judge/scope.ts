@@ -41,6 +41,13 @@ export class Scope {
     return units;
   }
 
+  /** Whether the file's name, its title or its parties have the word, so that it tells no place in it from another. */
+  isTopic({ key }: Token): boolean {
+    const { name, units } = this.layout;
+    const title = units[0]?.kind === 'sentence' || units[0]?.table ? [] : (units[0]?.tokens ?? []);
+    return aliasesOf(this.layout).has(key) || [name, title].some((words) => words.some((word) => word.key === key));
+  }
+
   /** The keys that stand for a word here: its own, its synonyms', and what the source calls that party. */
   keysFor(token: Token, { isName = false } = {}): string[] {
     return [token.key, ...(isName ? [] : synonymsOf(token.key)), ...(aliasesOf(this.layout).get(token.key) ?? [])];

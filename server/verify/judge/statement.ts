@@ -27,6 +27,7 @@ export const MAX_CLAIM_CHARS = 2_000;
 /** A word that weighs less only frames what the claim says. */
 export const TELLING = 0.5;
 const QUOTATION = /["“„«]([^"“”«»]+)["”“»]/g;
+const TAXES = /^(?:vat|gst)$/;
 const MIN_QUOTED_WORDS = 4;
 const WEIGHTS = { id: 2, exactAmount: 2, figure: 1.2, name: 1.2, frame: 0.1 };
 const suffixes = new Set(NAME_SUFFIXES);
@@ -81,7 +82,8 @@ export function isExactAmount(token: Token): boolean {
 export function namesIn(tokens: Token[], text: string): WordToken[][] {
   const runs: WordToken[][] = [];
   for (const token of tokens) {
-    if (token.kind !== 'word' || !token.capital || token.stop || suffixes.has(token.word)) continue;
+    if (token.kind !== 'word' || !token.capital || token.stop || suffixes.has(token.word) || TAXES.test(token.word))
+      continue;
     const run = runs.at(-1);
     const previous = run?.at(-1);
     const follows = previous && /^(?: |-| & )$/.test(text.slice(previous.end, token.start));

@@ -46,6 +46,8 @@ const PERIODS: Record<string, string> = { annum: 'year', annu: 'year', dai: 'day
 const HEDGE =
   /(?:\b(?:(?<bound>(?:no|not) (?:more|less|fewer) than)|(?:just |slightly |a little |a bit )?(?:(?<below>nearly|almost|under|below|less than|fewer than|shy of|short of)|(?<above>over|above|more than|upwards of|in excess of|north of))|about|around|approximately|approx\.?|roughly|circa|ca?\.|some|close to|near|estimated|in the region of|round(?:s|ed)? to)|[~≈])\s*$/i;
 const NAMES_NUMBER = /(?:\b(?:no|nr|number|id|ref|reference|code|invoice|order|account|check|cheque)|#)[\s.:|]*$/i;
+/** `40 oak boards at`. */
+const COUNTED_AT = /(?<![\w-])\d[\d,]* (?:[a-z-]+ ){0,3}[a-z]+s (?:of [a-z -]{1,30} )?(?:priced )?at $/;
 const CURRENCY_CELL = /^\s*(?:[A-Za-z]{3}|[$€£¥₹])\s*$/;
 
 /** `recordCurrency` is what the record's bare amounts are in. */
@@ -150,8 +152,11 @@ function roleInText(
   if (token.percent || token.form !== 'number') return undefined;
   if (unit.kind === 'sentence') {
     const isCount = !token.currency && token.step >= 1 && token.value < 100;
+    if (token.currency && COUNTED_AT.test(before)) return 'unit price';
     return isCount ? undefined : amountRole(lastClause(before), after);
   }
+  // `Net 30` is a term of payment.
+  if (/\bnet $/i.test(before) && /^\d\d?$/.test(token.text)) return undefined;
   if (unit.sumRole) return unit.sumRole;
   const role = amountRole(before, after) ?? amountRole(unit.cells?.[0]?.text ?? '');
   return role === 'total' ? (amountRole(column?.text ?? '') ?? role) : role;

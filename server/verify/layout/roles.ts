@@ -22,7 +22,7 @@ const AMOUNT_LABELS: [AmountRole, RegExp][] = [
   [
     'unit price',
     pattern(
-      '\\bunit (?:price|cost)|einzelpreis|prix unit|\\b(?:each|apiece)\\b|^\\W*(?:rate|unit|price)\\W*$|\\b(?:hourly|daily|day) rate',
+      '\\bunit (?:price|cost)|(?:price|rate|cost) per\\b|einzelpreis|prix unit|\\b(?:each|apiece)\\b|^\\W*(?:rate|unit|price)\\W*$|\\b(?:hourly|daily|day) rate',
     ),
   ],
   [
@@ -55,7 +55,10 @@ const DATE_LABELS: [DateRole, RegExp][] = [
     /\b(?:paid|settled|cleared|remitted)\b|payment date|\bpayment\b(?=.* (?:made|recorded|posted|sent|booked|received)\b)/gi,
   ],
   ['start date', /\b(?:commenc\w+|start\w*|beg[iau]n\w*|effective|takes? effect|took effect)\b|\bfrom\W*$/gi],
-  ['end date', /\b(?:expir\w+|end(?:s|ed|ing)?|lapses?|runs? out)\b|\b(?<!payable )(?:through|until|till)\W*$/gi],
+  [
+    'end date',
+    /\b(?:expir\w+|terminat(?:es|ed|ion date)|matur\w+|end(?:s|ed|ing)?|lapses?|runs? out)\b|\b(?<!payable )(?:through|until|till)\W*$/gi,
+  ],
   ['signing date', /\b(?:signed|executed|entered into)\b|(?<=(?:agreement|lease|contract) (?:is|was) )made\b/gi],
   ['delivery date', /\b(?:delivered|shipped|dispatched|(?:delivery|ship|shipping) date)\b|lieferdatum/gi],
 ];

@@ -82,7 +82,7 @@ const isMoney = (token: Token) =>
   token.form === 'number';
 
 function isHeader(unit: Unit, next: Unit | undefined): boolean {
-  if (filled(unit) < 2 || !next?.cells || /:\s*(?:\||\s{2}|$)/.test(unit.text)) return false;
+  if (filled(unit) < 2 || !next?.cells || /:(?:\s|$)/.test(unit.text)) return false;
   if (next.gap === 'underline') return true;
   const holdsValues = unit.tokens.some(
     (token) => token.kind === 'id' || isMoney(token) || (token.kind === 'date' && token.day),

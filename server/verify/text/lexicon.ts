@@ -27,7 +27,7 @@ export const LIGHT_WORDS = list(`
   statement reference account book post log enter date due payable owe ask expect send sent issue raise
   vendor supplier customer client company firm party agreement contract term article passage summary
   approximately roughly nearly almost exactly circa close slightly little altogether all apiece unit
-  thing way part kind type various several multiple certain many able once reach want together allow permit need require aim declare well like following person people individual`);
+  thing way part kind type various several multiple certain many able once far reach want together allow permit need require aim declare well like following person people individual`);
 
 /** Words that change what a claim asserts, so that the source must have them or a synonym. */
 export const DECISIVE_WORDS = list(`
@@ -58,7 +58,7 @@ export const SYNONYMS = groups(`
   vendor supplier seller provider | customer client buyer purchaser | employee staff worker personnel workforce
   wage salary payroll pay | revenue sales turnover income | profit earnings gain | shortfall deficit shortage short
   ship deliver delivery shipment dispatch | freight shipping carriage transport | goods product merchandise cargo
-  repair fix maintain maintenance mend | defect fault faulty defective flaw | damage harm | tax vat gst
+  repair fix maintain maintenance mend | defect fault faulty defective flaw | damage harm | tax vat gst iva tva mwst btw
   year annual annually yearly annum | month monthly | week weekly | day daily | quarter quarterly | hour hourly hr hrs
   quantity qty | write wrote written author | sign execute signature | govern apply | discount reduction
   before prior earlier previous previously ahead advance former | after later subsequent subsequently following
@@ -96,7 +96,7 @@ export const ALTERNATIVES = groups(`
 );
 
 export const NEGATORS = list(`
-  not no never none neither cannot without nobody nothing unable prohibit prohibits prohibited forbid forbids forbidden
+  not no never none neither cannot without nobody nothing unable unlikely except prohibit prohibits prohibited forbid forbids forbidden
   barred banned bans exempt waive waives waived refuse refuses refused deny denies denied declined failed fails lacks`);
 
 /** Phrases that stand for one word. Some hold a `not` that negates nothing. */
@@ -104,8 +104,9 @@ export const PHRASES: [pattern: string, word: string][] = [
   ['(?:no|not) (?:more|greater|higher) than|not (?:to )?exceed(?:ing)?|cannot exceed|at most|up to', 'maximum'],
   ['(?:no|not) (?:less|fewer|lower) than|at least', 'minimum'],
   ['(?:no|not) later than|on or before', 'by'],
-  ['not only|not limited to|whether or not|as well as|in addition to', 'also'],
-  ['free of|free from', 'without'],
+  ['not only|(?<=but |, )not limited to|whether or not|as well as|in addition to', 'also'],
+  ['free of|free from|instead of|rather than|other than|except for|apart from', 'without'],
+  ['(?:decided|voted|advised) against|ruled out|yet to', 'not'],
   ['pass(?:ed|es)? away', 'died'],
   ['(?:go|goes|went|going) up|up(?= (?:by |from )?\\W?\\d)', 'increase'],
   ['(?:go|goes|went|going) down|down(?= (?:by |from )?\\W?\\d)', 'decrease'],

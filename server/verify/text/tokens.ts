@@ -52,8 +52,9 @@ const ID_SHAPES = [
 const NOT_AN_ID = /^(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR)\d|^(?:mid|pre|post)-/i;
 const PHRASE = new RegExp(`(?:${PHRASES.map(([pattern]) => `(${pattern})`).join('|')})\\b`, 'iy');
 const PHRASE_STARTS = new Set(
-  'no not cannot at up down on whether as in free pass passed passes go goes went going turn turns turned show shows showed sign signs signed take takes took has have'.split(
-    ' ',
+  `no not cannot at up down on whether as in free pass passed passes go goes went going turn turns turned show shows
+  showed sign signs signed take takes took has have instead rather other except apart decided voted advised ruled yet`.split(
+    /\s+/,
   ),
 );
 const CONJUNCTIONS = new Set(['and', 'but', 'while', 'whereas', 'although', 'though', 'because', 'which']);
@@ -120,7 +121,7 @@ function figureFromWord(text: string, start: number, letters: string, style: Sty
     const date = dateToken(text, start, style);
     if (date) return date;
     const isName = lower === namesOfMonth(month)[0] && letters !== lower;
-    const isVerb = lower === 'may' && (start === 0 || /^ (?:not|be|have)\b/i.test(text.slice(start + 3, start + 9)));
+    const isVerb = lower === 'may' && /^ (?:not|be|have|I|we|you|the|an?)\b/i.test(text.slice(start + 3, start + 9));
     if (isName && !isVerb) return { kind: 'date', ...span(text, start, start + letters.length, `@-${month}-`), month };
   }
   const follower = text[start + letters.length] ?? '';
