@@ -25,6 +25,7 @@ const PLEASANTRY = new RegExp(
     '(?:sure|certainly|of course|absolutely|okay|ok|great|done|hi|hello|dear|thanks|thank you|sorry|good (?:morning|afternoon|question))\\b[^\\d]{0,40}$',
     '(?:best|kind|warm) (?:regards|wishes)|sincerely|cheers',
     '(?:please )?(?:let me|feel free|do not hesitate|don.t hesitate)|let.s |(?:i )?hope (?:this|that)|happy to|if you (?:want|need|would|.d|have|like)',
+    '(?:(?:i|we) (?:recommend|suggest|propose)|consider \\w+ing)\\b\\D*$',
     'i(?:.ll|.d| will| can| would| am happy|.m happy| apologi[sz]e)\\b',
     '(?:i(?:.ve| have)? (?:checked|read|reviewed|looked|searched|went|wrote|written|updated|created|saved|added)|(?:here|below)(?:.s| is| are))\\b\\D*$',
   ].join('|')})`,
@@ -33,6 +34,9 @@ const PLEASANTRY = new RegExp(
 const MAX_CONTEXT_CHARS = 300;
 /** A citation or a mark after the full stop belongs to the sentence before it. */
 const STOP_THEN_NOTES = /([.!])((?:\s?(?:\([^()]{3,600}\)|\[[^[\]]{3,600}\]|Sources?: \uE000[^\uE001]*\uE001))+\.?)/g;
+const ADVICE = /^(?:recommendations?|recommended actions|next steps|suggestions)\W*$/i;
+const SIGNPOST =
+  /^(?:(?:key|main) )?(?:finding|point|takeaway|note|summary|conclusion|result|bottom line|important|tl;dr)s?: (?=\S+ \S+ )/i;
 const BOLD_TITLE_DEPTH = 7;
 const REFERS_BACK = /^(?:it|its|they|their|th(?:is|at)|the (?:invoice|bill|total|amount|payment|contract))\b/i;
 
@@ -85,7 +89,9 @@ function* sentenceClaims(paragraph: string, firstLine: number, context: string[]
       const text = sentence.text.replace(/\s+/g, ' ').trim();
       const claim = claimFrom(text);
       const refersBack = REFERS_BACK.test(text);
-      if (isClaim(claim.assertion)) yield { ...claim, line, context: refersBack ? [...earlier, ...context] : context };
+      const isAdvice = !/\d/.test(claim.assertion) && context.some((above) => ADVICE.test(above));
+      if (isClaim(claim.assertion) && !isAdvice)
+        yield { ...claim, line, context: refersBack ? [...earlier, ...context] : context };
       earlier = [asContext(text), ...(refersBack ? earlier.slice(-2) : [])];
     }
     line += lineBreaks(statement.slice(counted)) + 1;
@@ -123,7 +129,7 @@ function isClaim(text: string): boolean {
   return words >= 3 || (words === 2 && /\d/.test(text));
 }
 
-const claimFrom = (marked: string) => ({ text: unmarked(marked), ...withoutCitations(marked) });
+const claimFrom = (marked: string) => ({ text: unmarked(marked), ...withoutCitations(marked.replace(SIGNPOST, '')) });
 
 /** What leads up to a claim is at the end of the text before it. */
 const asContext = (marked: string) => withoutCitations(marked.slice(-MAX_CONTEXT_CHARS)).assertion;

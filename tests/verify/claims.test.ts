@@ -52,6 +52,8 @@ test.each([
   "I've checked all the invoices.",
   "I'll update the report next.",
   'Here is the summary you asked for.',
+  'I recommend paying it early.',
+  '## Next steps\n\n- Ask the landlord about the roof.',
   '**Open items**',
   '~~Rent was $4,200.~~',
   '<!-- Rent was $4,200. -->',
@@ -72,6 +74,7 @@ test.each([
   ['Rent is [$900](a.md).', ['a.md']],
   ['According to `a.md`, Rent is $900.', ['a.md']],
   ['Rent is $900 in a.md.', ['a.md']],
+  ['**Key finding:** Rent is $900.', []],
   ['Rent is [$900](https://example.com/a.html).', []],
 ])('%s cites %j', (markdown, cites) => {
   expect(claimsOf(markdown)).toMatchObject([{ assertion: 'Rent is $900.', cites, unsourced: false }]);

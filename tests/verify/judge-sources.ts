@@ -15,6 +15,7 @@ export function judged(draft: string, files: Record<string, string | Document>) 
 }
 
 const invoice = (id: string, issued: string, due: string, rows: string, sums: string[]) => `Fernhill Glass Ltd
+Bill to: Pell Ceramics
 Invoice no: ${id}
 Invoice date: ${issued}
 Due date: ${due}
@@ -59,6 +60,8 @@ Urgent faults are repaired within 2 days and other faults within 14 days. The le
   'minutes.md': `# Minutes
 
 Sales for the year were $1,204,000, up 8.5% on last year. The board raised the spending limit from $2,000 to $3,500.
+
+The board decided against buying a van.
 
 Ines Halvard will audit the stock. Tomas Brekke will hire a driver. Brekke said "we cannot deliver everything ourselves".`,
 };

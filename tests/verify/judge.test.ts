@@ -60,6 +60,8 @@ describe('a claim that is wrong in any other way is not verified', () => {
   test.each([
     'Quenby Cleaning sent invoice FG-1041.',
     'Fernhill sent invoice FG-1099 for £1,446.60.',
+    'Pell Ceramics billed £2,928.00 on FG-1077.',
+    'The board decided to buy a van.',
     'FG-1077 has been paid.',
     'FG-1041 has not been paid.',
     'FG-1041 totals £1,446.60 after a discount.',

@@ -104,7 +104,7 @@ class Binder {
       let lead = this.#fit(claimed, rival) - this.#fit(claimed, found);
       if (
         isRowsOwn(rival) &&
-        !all.some((each) => each.found === rival) &&
+        !all.some((each) => each.found === rival && !isMonth(each.claimed)) &&
         found.unit.kind !== 'row' &&
         !hasRoleOf(claimed, found)
       )
@@ -115,7 +115,10 @@ class Binder {
       const isClose = rival.unit === found.unit || hasRoleOf(claimed, rival) || !isLoose(found);
       if (lead < (isClose ? DOUBT_MARGIN : LOOSE_MARGIN.doubts)) continue;
       const isOtherColumn = rival.unit === found.unit && found.column;
-      const kind = isOtherColumn || (lead >= CONTRADICTION_MARGIN && !isLoose(found)) ? 'contradicted' : 'doubtful';
+      const kind =
+        isOtherColumn || (lead >= CONTRADICTION_MARGIN && !isLoose(found) && !isLoose(rival))
+          ? 'contradicted'
+          : 'doubtful';
       const reason = `the source has ${rival.token.text} for this; ${claimed.token.text} belongs to something else`;
       return figureFault(kind, claimed, reason, rival);
     }
@@ -240,6 +243,7 @@ class Binder {
 }
 
 const hasRoleOf = (claimed: Figure, found: Figure) => found.role !== undefined && found.role === claimed.role;
+const isMonth = ({ token }: Figure) => token.kind === 'date' && !token.day;
 const isTime = ({ token }: Figure) => token.kind === 'date' || token.form === 'year';
 
 function isLoose(figure: Figure): boolean {

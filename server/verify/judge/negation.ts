@@ -10,6 +10,7 @@ import type { Wording } from './wording.ts';
 const REACH = 3;
 /** How much of a statement a place in the source must have, to cast doubt on it and to contradict it. */
 const SHARE = { doubts: 0.3, contradicts: 0.6 };
+const PLAIN_TOKENS = 18;
 const NEGATED = 'the claim is negated, and the source is not';
 const CONTRASTS = new Set(['but', 'while', 'whereas', 'although', 'though', 'however', 'because']);
 const VERB_OPENERS =
@@ -31,7 +32,7 @@ export function negationFault(statement: Statement, scope: Scope, wording: Wordi
     if (!isReversed) continue;
     const reason = isNegated && !closest.tokens.some(negates) ? NEGATED : 'the source says the opposite';
     return {
-      kind: closest.share >= SHARE.contradicts ? 'contradicted' : 'doubtful',
+      kind: closest.share >= SHARE.contradicts && isPlain(own, closest.tokens) ? 'contradicted' : 'doubtful',
       about: 'negation',
       reason,
       unit: closest.unit,
@@ -175,6 +176,9 @@ function isOpposite(own: Token[], source: Token[], scope: Scope): boolean {
   return concerned.length % 2 === 1;
 }
 
+/** In a long sentence, or for a scrap of a claim, what a `not` is about is a guess. */
+const isPlain = (own: Token[], source: Token[]) =>
+  own.filter(isContent).length > 1 && source.length <= PLAIN_TOKENS && own.length <= PLAIN_TOKENS;
 const wordOf = (token: Token) => (token.kind === 'word' ? token.word : '');
 const negates = (token: Token) => token.kind === 'word' && token.negates;
 

@@ -12,10 +12,13 @@ export interface SearchTerm {
 }
 
 export function searchTerms(claim: Claim): SearchTerm[] {
-  const { weights, subject } = statementOf(claim);
+  const { weights, subject, figures } = statementOf(claim);
   const terms = new Map<string, SearchTerm>();
   for (const [token, weight] of [...subject.map((own) => [own, 1] as const), ...weights]) {
-    const spellings = [...new Set(spellingsOf(token).map(asPhrase))].filter(Boolean);
+    const isRounded = figures.some((figure) => figure.token === token && figure.hedge);
+    const spellings = [
+      ...new Set([...spellingsOf(token), ...(isRounded ? leadingGroups(token) : [])].map(asPhrase)),
+    ].filter(Boolean);
     if (spellings.length > 0) terms.set(token.key, { spellings, weight });
   }
   return [...terms.values()];
@@ -34,6 +37,13 @@ function amountSpellings({ value, text, form, scaled }: AmountToken): string[] {
   const wholes = [whole, whole.replace(/\B(?=(?:\d{3})+$)/g, ' ')];
   const fractions = fraction ? [` ${fraction}`, ` ${fraction.padEnd(2, '0')}`] : [''];
   return [...(scaled || !/\d/.test(text) ? [written] : []), ...wholes.flatMap((a) => fractions.map((b) => a + b))];
+}
+
+/** `about 33,000` may be `33,412.97` or `32,870.00`. */
+function leadingGroups(token: Token): string[] {
+  if (token.kind !== 'amount' || token.value < 10_000) return [];
+  const group = Number(token.value.toLocaleString('en').split(',')[0]);
+  return [String(group), String(group - 1)];
 }
 
 function dateSpellings({ year, month, day, readsTwoWays }: DateToken): string[] {

@@ -8,8 +8,6 @@ import { isExactAmount, type Statement, TELLING } from './statement.ts';
 /** Cut-offs for the gap in wording. docs/verify-accuracy.md has what they give. */
 const VERIFIED_UP_TO = 0.17;
 const NOT_FOUND_FROM = 0.7;
-/** With a gap this wide, a missing name or count shows that the source is about something else. */
-const UNRELATED_FROM = 0.55;
 /** About one word: by how much another record must have more of the claim, to be the one that it means. */
 const CLOSER_BY = 0.5;
 const MAX_NAMED_WORDS = 5;
@@ -77,7 +75,7 @@ function shortfall(statement: Statement, closest: Assessment): Decision {
   const isAboutMoney = statement.ids.length > 0 || statement.tokens.some(isExactAmount);
   const isDecisive = ({ kind, about }: Fault) => {
     if (kind !== 'missing') return kind === 'contradicted';
-    return isAboutMoney || about === 'amount' || gap >= UNRELATED_FROM;
+    return isAboutMoney || about === 'amount';
   };
   const decisive = faults.find((fault) => fault.about === 'id' && isDecisive(fault)) ?? faults.find(isDecisive);
   const contradicted = faults.some(

@@ -134,7 +134,9 @@ function looksLikeRow({ kind, text, tokens, cells }: Unit): boolean {
 }
 
 function looseHeader(unit: Unit | undefined): Unit | undefined {
-  return unit?.kind === 'field' && unit.tokens.length > 2 && !unit.tokens.some(isFigure) ? unit : undefined;
+  return unit?.kind === 'field' && unit.tokens.length > 2 && !unit.tokens.some(isFigure) && !unit.text.includes(':')
+    ? unit
+    : undefined;
 }
 
 /** Lines between two rows belong to a row, not to the whole table. */

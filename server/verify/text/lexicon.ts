@@ -27,7 +27,7 @@ export const LIGHT_WORDS = list(`
   statement reference account book post log enter date due payable owe ask expect send sent issue raise
   vendor supplier customer client company firm party agreement contract term article passage summary
   approximately roughly nearly almost exactly circa close slightly little altogether all apiece unit
-  thing way part kind type various several multiple certain many able once far reach want together allow permit need require aim declare well like following person people individual`);
+  thing way part kind type various several multiple certain many able once earn trigger far reach want together allow permit need require aim declare well like following person people individual`);
 
 /** Words that change what a claim asserts, so that the source must have them or a synonym. */
 export const DECISIVE_WORDS = list(`
