@@ -26,6 +26,8 @@ const PLEASANTRY = new RegExp(
     '(?:best|kind|warm) (?:regards|wishes)|sincerely|cheers',
     '(?:please )?(?:let me|feel free|do not hesitate|don.t hesitate)|let.s |(?:i )?hope (?:this|that)|happy to|if you (?:want|need|would|.d|have|like)',
     '(?:(?:i|we) (?:recommend|suggest|propose)|consider \\w+ing)\\b\\D*$',
+    '(?:i(?:.ve| have| had)? (?:also |now )?(?:swapped|changed|fixed|corrected|mended|removed|replaced|rewrote|marked|cited|mis\\w+|made a mistake))\\b\\D*$',
+    '(?:it|this|that|they|the (?:memo|draft|report|figure|total)s?) (?:now (?:agree|match|cite)|(?:is|are) (?:now )?(?:ready|saved|written|corrected|fixed))\\D*$',
     'i(?:.ll|.d| will| can| would| am happy|.m happy| apologi[sz]e)\\b',
     '(?:i(?:.ve| have)? (?:checked|read|reviewed|looked|searched|went|wrote|written|updated|created|saved|added)|(?:here|below)(?:.s| is| are))\\b\\D*$',
   ].join('|')})`,

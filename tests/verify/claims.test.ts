@@ -54,6 +54,7 @@ test.each([
   'Here is the summary you asked for.',
   'I recommend paying it early.',
   '## Next steps\n\n- Ask the landlord about the roof.',
+  'I had swapped two digits. It now agrees with quote.md:3.',
   '**Open items**',
   '~~Rent was $4,200.~~',
   '<!-- Rent was $4,200. -->',
@@ -73,7 +74,7 @@ test.each([
   ['Rent is $900 ([source](./my%20lease.pdf#page=2)).', ['my lease.pdf']],
   ['Rent is [$900](a.md).', ['a.md']],
   ['According to `a.md`, Rent is $900.', ['a.md']],
-  ['Rent is $900 in a.md.', ['a.md']],
+  ['Rent is $900 in a.md:3.', ['a.md']],
   ['**Key finding:** Rent is $900.', []],
   ['Rent is [$900](https://example.com/a.html).', []],
 ])('%s cites %j', (markdown, cites) => {

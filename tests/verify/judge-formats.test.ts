@@ -39,6 +39,7 @@ test.each([
   ['commas.csv', joined(',')],
   ['semicolons.csv', joined(';', european)],
   ['quoted.csv', joined(',', american)],
+  ['serials.csv', joined(',').replace(/2026-\d+-\d+/g, (day) => String(Date.parse(day) / 864e5 + 25_569))],
   ['tabs.tsv', joined('\t')],
   ['upper.csv', joined(',').toUpperCase()],
   ['lower.csv', joined(',').toLowerCase()],

@@ -46,6 +46,7 @@ describe('a contradicted claim is not found, and the evidence shows what the sou
     ['The lease renews automatically.', 'does not renew'],
     ['The tenant may sublet without consent.', 'may not sublet'],
     ['Ormsby shall maintain the kiln.', 'The Tenant shall maintain'],
+    ['Sales fell 8.5% on last year.', 'up 8.5%'],
     ['Sales were about $12M.', '1,204,000'],
     ['The board raised the spending limit to $2,000.', '3,500'],
     ['## FG-1077\n\n| Field | Value |\n|-|-|\n| Total | £2,982.00 |', '£2,928.00'],
@@ -74,7 +75,7 @@ describe('a claim that is wrong in any other way is not verified', () => {
     'The lease expires on 1 June 2026.',
     'Urgent faults are repaired within 14 days.',
     'Urgent faults are repaired within 2 weeks.',
-    'Sales were down 8.5% on last year.',
+    'Fernhill billed 15 skylight panes on FG-1041.',
     'Sales were over $1.3 million.',
     'Tomas Brekke will audit the stock.',
     'Brekke said "we can deliver everything ourselves".',
@@ -87,6 +88,8 @@ describe('a claim that is wrong in any other way is not verified', () => {
 test.each([
   ['$1,234.50', '1234.5', true],
   ['$1,234.50', '1.234,50', true],
+  ['$1,234.50', '1.23450E+03', true],
+  ['$1,234.50', '１２３４．５０', true],
   ['1.234,50 €', "EUR 1'234.50", true],
   ['€1,234.50', '1 234,50 €', true],
   ['₹1,23,456', 'INR 123456', true],
@@ -126,6 +129,14 @@ test('a running balance is known by its arithmetic when the table has no header'
   };
   expect(judged('Takings on 4 August were 300.25.', files).verdict).toBe('verified');
   expect(judged('Takings on 4 August were 1,300.25.', files).verdict).not.toBe('verified');
+});
+
+test('a quantity belongs to its own item, however alike the next is named', () => {
+  const files = {
+    'a.txt': 'Invoice RE-2291\n\nQty  Item  Amount\n4  Standing desk  2,448.00\n12  Desk lamp  462.00\nTotal  2,910.00',
+  };
+  expect(judged('RE-2291 lists 4 standing desks.', files).verdict).toBe('verified');
+  expect(judged('RE-2291 lists 12 standing desks.', files).verdict).not.toBe('verified');
 });
 
 test('two invoices in one file do not lend each other figures', () => {

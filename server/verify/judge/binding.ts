@@ -236,7 +236,13 @@ class Binder {
       const nearness = token === claimed.token ? 0 : claimed.label.get(token.key);
       if (!nearness) continue;
       const isTopic = found.unit.kind === 'sentence' && this.#scope.isTopic(token);
-      sum += Math.min(weight, 1.5) * nearness * closeness(token) * (isTopic ? TOPIC : 1);
+      // Among an invoice's items any word can be the one that tells two apart: `standing desk`, `desk lamp`.
+      const isItemsWord = found.unit.kind === 'row' && found.unit.tokens.some(({ key }) => key === token.key);
+      sum +=
+        Math.min(Math.max(weight, isItemsWord ? TELLING : 0), 1.5) *
+        nearness *
+        closeness(token) *
+        (isTopic ? TOPIC : 1);
     }
     return sum;
   }

@@ -20,7 +20,9 @@ export function evidenceOf(assessment: Assessment): Evidence[] {
 /** The most telling first: what the source says instead, then where it has the figures, then the words. */
 function unitsShown({ faults, bindings, wording }: Assessment): Unit[] {
   const figures = bindings.flatMap(({ found }) => found?.unit ?? []);
-  const passages = wording.passages.map(({ unit }) => unit);
+  const isTitleOnly = ({ unit, adds }: Assessment['wording']['passages'][number], index: number) =>
+    (index > 0 || figures.length > 0) && unit.kind === 'heading' && !adds.some(({ kind }) => kind === 'id');
+  const passages = wording.passages.filter((passage, index) => !isTitleOnly(passage, index)).map(({ unit }) => unit);
   const closest = passages.slice(0, 1).filter((unit) => figures.includes(unit));
   return [...new Set([...faults.flatMap(({ unit }) => unit ?? []), ...closest, ...figures, ...passages])];
 }

@@ -92,13 +92,13 @@ export function alternativeFault(
     const isInItsPlace = (at: number) =>
       unit.kind === 'row' || words.slice(Math.max(0, at - 2), at + 3).some(({ key }) => neighbourKeys.includes(key));
     const other = words.find(({ key }, at) => options.others.includes(key) && !ownKeys.has(key) && isInItsPlace(at));
-    if (other)
-      return {
-        kind: 'doubtful',
-        about: 'negation',
-        reason: `the source has “${other.text}”, not “${token.text}”`,
-        unit,
-      };
+    if (!other) continue;
+    const differs = (word: Token) =>
+      (statement.weights.get(word) ?? 0) >= TELLING && !statement.nameWords.has(word) && !holders.get(word)?.has(unit);
+    const isOnlyDifference = !content.some((word) => word !== token && differs(word));
+    const isCertain = options.isPair && isOnlyDifference && ![...statement.tokens, ...unit.tokens].some(negates);
+    const reason = `the source has “${other.text}”, not “${token.text}”`;
+    return { kind: isCertain ? 'contradicted' : 'doubtful', about: 'negation', reason, unit };
   }
   return undefined;
 }

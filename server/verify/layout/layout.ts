@@ -7,7 +7,7 @@ import { type Figure, figureOf } from './figures.ts';
 import { joinStacked, markRecords } from './records.ts';
 import { amountRole } from './roles.ts';
 import { markSums } from './sums.ts';
-import { markTables, spellOutAnswers } from './tables.ts';
+import { markTables, readSerialDates, spellOutAnswers } from './tables.ts';
 import { type Unit, unitsOf } from './units.ts';
 
 const TITLE_WORDS = 6;
@@ -27,7 +27,8 @@ export class Layout {
   readonly #figures = new Map<FigureToken, Figure>();
   readonly #currencies = new Map<number, string | undefined>();
 
-  constructor(path: string, { text, outline }: Part) {
+  constructor(path: string, { text: written, outline }: Part) {
+    const text = written.replace(/[！-～]/g, (wide) => wide.normalize('NFKC'));
     this.path = path;
     this.outline = outline;
     this.#text = text;
@@ -47,6 +48,7 @@ export class Layout {
     this.units = isGrid ? units : joinStacked(units);
     markTables(this.units, outline.header);
     spellOutAnswers(this.units);
+    readSerialDates(this.units);
     markRecords(this.units, outline.lead);
     markSums(this.units);
     markItemised(this.units);

@@ -1,4 +1,4 @@
-import { type AmountToken, isFigure, type Token } from '../text/tokens.ts';
+import { type AmountToken, dateKey, isFigure, type Token } from '../text/tokens.ts';
 import { amountRole } from './roles.ts';
 import { columnOf, type Table, type Unit } from './units.ts';
 
@@ -60,6 +60,20 @@ export function spellOutAnswers(units: Unit[]) {
     });
   }
   for (const unit of units) if (unit.kind === 'header') unit.tokens = unit.tokens.filter((token) => !asked.has(token));
+}
+
+/** A spreadsheet saved without its formats has 46094 for 13 March 2026. */
+export function readSerialDates(units: Unit[]) {
+  for (const row of units.filter(({ kind }) => kind === 'row')) {
+    for (const [index, token] of row.tokens.entries()) {
+      if (token.kind !== 'amount' || token.value < 30_000 || !/^[3-5]\d{4}$/.test(token.text)) continue;
+      if (!/(?:\b|_)(?:date|datum)\W*$/i.test(columnOf(row, token)?.text.replace(/to.date/i, '') ?? '')) continue;
+      const date = new Date(Date.UTC(1899, 11, 30 + token.value));
+      const day = { year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, day: date.getUTCDate() };
+      const { text, start, end, clause } = token;
+      row.tokens[index] = { kind: 'date', key: dateKey(day), text, start, end, clause, ...day };
+    }
+  }
 }
 
 /** The amount that is multiplied by a quantity to give a later amount of the same line or sentence. */

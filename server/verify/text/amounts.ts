@@ -69,6 +69,7 @@ const SPACED_DIGITS = /\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?!\d)/y;
 const BEFORE = new RegExp(`((?<![\\w)%])[-−]|\\()?(?:(${SIGNS})\\s{0,3}([-−(])?)?$`);
 const SCALE =
   /[ -]?(hundred|thousand|[mb]illion|trillion|lakhs?|crores?|bn|mn|Mio\.?)(?!\p{L})|([kKMB]|m|MM)(?![\p{L}\d])/uy;
+const EXPONENT = /(?<=\d[.,]\d+)[Ee]([-+]\d\d?)(?!\d)/y;
 const AFTER = new RegExp(
   `(?:[.,][-–]{1,2})?\\s?(?:(%|per ?cent(?:age points?)?|pct)|(${SIGNS}|${NAMES}|pounds))(?!\\p{L})`,
   'uy',
@@ -101,6 +102,9 @@ export function amountAt(text: string, at: number, from: number, style: NumberSt
   const digits = digitsAt(text, at, style, Boolean(signBefore));
   let end = at + digits.length;
 
+  const exponent = matchAt(EXPONENT, text, end);
+  end += exponent?.[0].length ?? 0;
+
   const scale = matchAt(SCALE, text, end);
   const scaleName = scale?.[1] ?? scale?.[2];
   const afterScale = matchAt(AFTER, text, end + (scale?.[0].length ?? 0));
@@ -114,7 +118,7 @@ export function amountAt(text: string, at: number, from: number, style: NumberSt
   const sign = signBefore === '$' ? (signAfter ?? signBefore) : (signBefore ?? signAfter);
 
   const { value, step } = readDigits(digits, style.decimalComma && !(scaled && digits.includes('.')));
-  const factor = scaled ? scaleFactor(scaleName) : 1;
+  const factor = scaled ? scaleFactor(scaleName) : 10 ** Number(exponent?.[1] ?? 0);
   const minus = outerSign ?? innerSign;
   const touchesWord = /[\w)%]/.test(text[at - prefix.length - 1] ?? '');
   const amount: Amount = {

@@ -1,5 +1,5 @@
 import { type Amount, amountAt, matchAt, type NumberStyle } from './amounts.ts';
-import { type DateOrder, dateAt, inOrder, monthOf, namesOfMonth, type WrittenDate } from './dates.ts';
+import { type DateOrder, type Day, dateAt, inOrder, monthOf, namesOfMonth, type WrittenDate } from './dates.ts';
 import { NUMBER_WORDS, ORDINAL_WORDS, PHRASES } from './lexicon.ts';
 import { entryOf } from './words.ts';
 
@@ -91,6 +91,7 @@ export function tokenize(text: string, style: Style): Token[] {
 }
 
 export const isFigure = (token: Token): token is FigureToken => token.kind === 'amount' || token.kind === 'date';
+export const dateKey = ({ year, month, day }: Day) => `@${year ?? ''}-${month}-${day ?? ''}`;
 export const isContent = (token: Token) => token.kind !== 'word' || !token.stop;
 
 function wordAt(text: string, start: number, letters: string): WordToken {
@@ -122,7 +123,8 @@ function figureFromWord(text: string, start: number, letters: string, style: Sty
     if (date) return date;
     const isName = lower === namesOfMonth(month)[0] && letters !== lower;
     const isVerb = lower === 'may' && /^ (?:not|be|have|I|we|you|the|an?)\b/i.test(text.slice(start + 3, start + 9));
-    if (isName && !isVerb) return { kind: 'date', ...span(text, start, start + letters.length, `@-${month}-`), month };
+    if (isName && !isVerb)
+      return { kind: 'date', ...span(text, start, start + letters.length, dateKey({ month })), month };
   }
   const follower = text[start + letters.length] ?? '';
   const mayBeId = follower !== ' ' && /[-‑/_.\d]/.test(follower);
@@ -148,8 +150,7 @@ function dateToken(text: string, start: number, style: Style): DateToken | undef
   const read = dateAt(text, start);
   if (!read) return undefined;
   const date = inOrder(read.date, style.dateOrder);
-  const key = `@${date.year ?? ''}-${date.month}-${date.day ?? ''}`;
-  return { kind: 'date', ...span(text, start, read.end, key), ...date };
+  return { kind: 'date', ...span(text, start, read.end, dateKey(date)), ...date };
 }
 
 function idAt(text: string, start: number): IdToken | undefined {

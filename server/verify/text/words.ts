@@ -27,7 +27,7 @@ const lightKeys = new Set(LIGHT_WORDS.map(stem));
 const decisiveWords = new Set(DECISIVE_WORDS);
 const negators = new Set(NEGATORS);
 const synonyms = new Map<string, string[]>();
-const rivals = new Map<string, { same: string[]; others: string[] }>();
+const rivals = new Map<string, { same: string[]; others: string[]; isPair: boolean }>();
 for (const group of SYNONYMS) {
   const keys = group.map(stem);
   for (const key of keys) synonyms.set(key, [...new Set([...(synonyms.get(key) ?? []), ...keys])]);
@@ -35,7 +35,8 @@ for (const group of SYNONYMS) {
 for (const options of ALTERNATIVES) {
   for (const option of options) {
     const others = options.filter((other) => other !== option).flat();
-    for (const word of option) rivals.set(stem(word), { same: option.map(stem), others: others.map(stem) });
+    for (const word of option)
+      rivals.set(stem(word), { same: option.map(stem), others: others.map(stem), isPair: options.length === 2 });
   }
 }
 
