@@ -17,6 +17,7 @@ export function judged(draft: string, files: Record<string, string | Document>) 
 const invoice = (id: string, issued: string, due: string, rows: string, sums: string[]) => `Fernhill Glass Ltd
 Bill to: Pell Ceramics
 Invoice no: ${id}
+Order: PO ${id.slice(-2)}
 Invoice date: ${issued}
 Due date: ${due}
 

@@ -13,6 +13,7 @@ describe('a supported claim is verified, from the right file', () => {
     ['July cleaning cost 880,40 €.', 'bills.csv'],
     ['QC-310 has been paid.', 'bills.csv'],
     ['QC-322 is unpaid.', 'bills.csv'],
+    ['Order PO-77 is for 40 mirror tiles.', 'second.txt'],
     ['The annual rent is $24K.', 'lease.md'],
     ['Ormsby Estates must insure the building.', 'lease.md'],
     ['Pell needs consent to sublet.', 'lease.md'],
@@ -63,6 +64,7 @@ describe('a claim that is wrong in any other way is not verified', () => {
     'Fernhill sent invoice FG-1099 for £1,446.60.',
     'Pell Ceramics billed £2,928.00 on FG-1077.',
     'The board decided to buy a van.',
+    'Fernhill Glass has an overdue invoice, FG-1077, for £2,928.00.',
     'FG-1077 has been paid.',
     'FG-1041 has not been paid.',
     'FG-1041 totals £1,446.60 after a discount.',
@@ -137,6 +139,22 @@ test('a quantity belongs to its own item, however alike the next is named', () =
   };
   expect(judged('RE-2291 lists 4 standing desks.', files).verdict).toBe('verified');
   expect(judged('RE-2291 lists 12 standing desks.', files).verdict).not.toBe('verified');
+});
+
+test('a word that the source has only to deny it supports nothing', () => {
+  const files = { 'a.txt': 'The pump warranty covers bearings, valves and gaskets. We do not replace seals.' };
+  expect(judged('The pump warranty covers bearings, valves and gaskets.', files).verdict).toBe('verified');
+  expect(judged('The pump warranty covers bearings, seals, valves and gaskets.', files).verdict).toBe('uncertain');
+});
+
+test.each([
+  ['Marit Lunde opened the harbour museum in 1998.', 'uncertain'],
+  ['The museum bought a trawler in 1998.', 'verified'],
+  ['Tours start at 4:10.', 'verified'],
+  ['Tours start at 10:10.', 'uncertain'],
+])('a bare figure counts only where the rest is said: %s', (claim, verdict) => {
+  const text = 'Marit Lunde opened the harbour museum. The museum bought a trawler in 1998. Tours start at 4:10.';
+  expect(judged(claim, { 'a.txt': text }).verdict).toBe(verdict);
 });
 
 test('two invoices in one file do not lend each other figures', () => {

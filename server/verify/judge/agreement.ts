@@ -3,7 +3,7 @@ import type { Layout } from '../layout/layout.ts';
 import type { Unit } from '../layout/units.ts';
 import { countryOrderOf, type Day, inOrder } from '../text/dates.ts';
 import type { AmountToken, DateToken, FigureToken } from '../text/tokens.ts';
-import { stem } from '../text/words.ts';
+import { entryOf } from '../text/words.ts';
 
 /** However few digits it has, a rounded amount is no further than this from the real one. */
 const MAX_ROUNDING = 0.06;
@@ -75,7 +75,7 @@ function amountsAgree(claimed: Figure, a: AmountToken, found: Figure, b: AmountT
     claimed.measure !== 'year' &&
     !found.measure &&
     !found.unit.table &&
-    !found.label.has(stem(claimed.measure))
+    !found.label.has(entryOf(claimed.measure).key)
   )
     return false;
   if (claimed.measure && found.measure && claimed.measure !== found.measure) {

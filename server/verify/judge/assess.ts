@@ -3,7 +3,7 @@ import { isDecisive } from '../text/words.ts';
 import { type Binding, bindFigures } from './binding.ts';
 import { otherDoerFault } from './doers.ts';
 import type { Fault } from './fault.ts';
-import { gapOf, unsaidEnding } from './gap.ts';
+import { apartFault, gapOf, unsaidEnding } from './gap.ts';
 import { misplacedNameFault, missingFaults, otherIdFault } from './names.ts';
 import { alternativeFault, negationFault } from './negation.ts';
 import { paymentFault } from './payments.ts';
@@ -34,6 +34,7 @@ export function assess(statement: Statement, scope: Scope): Assessment {
     negationFault(statement, scope, wording),
     alternativeFault(statement, scope, wording),
     paymentFault(statement, scope, bindings),
+    apartFault(statement, wording, bindings),
     unsaidFault(statement, wording),
   ].filter((fault) => fault !== undefined);
   const gap = gapOf(statement, scope, wording, bindings);

@@ -105,12 +105,14 @@ class Binder {
       if (
         isRowsOwn(rival) &&
         !all.some((each) => each.found === rival && !isMonth(each.claimed)) &&
-        found.unit.kind !== 'row' &&
+        found.unit.table !== row?.table &&
         !hasRoleOf(claimed, found)
       )
         lead = Math.max(lead, LOOSE_MARGIN.doubts);
       // When the claim has the rival too, the question is whether the two were swapped.
-      const other = all.find((each) => each.claimed !== claimed && this.#agrees(each.claimed, rival) === 'yes');
+      const other = all.find(
+        (each) => each.claimed !== claimed && !isMonth(each.claimed) && this.#agrees(each.claimed, rival) === 'yes',
+      );
       if (other) lead += this.#fit(other.claimed, found) - this.#fit(other.claimed, rival);
       const isClose = rival.unit === found.unit || hasRoleOf(claimed, rival) || !isLoose(found);
       if (lead < (isClose ? DOUBT_MARGIN : LOOSE_MARGIN.doubts)) continue;
@@ -252,7 +254,8 @@ const hasRoleOf = (claimed: Figure, found: Figure) => found.role !== undefined &
 const isMonth = ({ token }: Figure) => token.kind === 'date' && !token.day;
 const isTime = ({ token }: Figure) => token.kind === 'date' || token.form === 'year';
 
-function isLoose(figure: Figure): boolean {
+/** It has no label, unit or currency to say what it is. */
+export function isLoose(figure: Figure): boolean {
   const { unit, column, percent, measure, role } = figure;
   const isField = unit.kind === 'field' && unit.tokens.length <= FIELD_TOKENS;
   const isLabelled = Boolean(column) || (isField && Boolean(role || unit.cells || unit.text.includes(':')));

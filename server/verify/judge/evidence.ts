@@ -2,6 +2,7 @@ import type { Evidence } from '../../../lib/verify.ts';
 import type { Unit } from '../layout/units.ts';
 import { lineNumber, placeName } from '../parts.ts';
 import type { Assessment } from './assess.ts';
+import type { Passage } from './wording.ts';
 
 const MAX_QUOTES = 3;
 const MAX_QUOTE_CHARS = 400;
@@ -20,7 +21,7 @@ export function evidenceOf(assessment: Assessment): Evidence[] {
 /** The most telling first: what the source says instead, then where it has the figures, then the words. */
 function unitsShown({ faults, bindings, wording }: Assessment): Unit[] {
   const figures = bindings.flatMap(({ found }) => found?.unit ?? []);
-  const isTitleOnly = ({ unit, adds }: Assessment['wording']['passages'][number], index: number) =>
+  const isTitleOnly = ({ unit, adds }: Passage, index: number) =>
     (index > 0 || figures.length > 0) && unit.kind === 'heading' && !adds.some(({ kind }) => kind === 'id');
   const passages = wording.passages.filter((passage, index) => !isTitleOnly(passage, index)).map(({ unit }) => unit);
   const closest = passages.slice(0, 1).filter((unit) => figures.includes(unit));

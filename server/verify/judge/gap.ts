@@ -1,6 +1,7 @@
 import type { Unit } from '../layout/units.ts';
 import type { Token } from '../text/tokens.ts';
-import type { Binding } from './binding.ts';
+import { type Binding, isLoose } from './binding.ts';
+import { type Fault, figureFault } from './fault.ts';
 import { segmentsOf } from './negation.ts';
 import { aliasesOf } from './parties.ts';
 import type { Scope } from './scope.ts';
@@ -11,6 +12,8 @@ import type { Wording } from './wording.ts';
 const PASSAGE_REACH = 3;
 /** A source's first lines, such as a letterhead, say what all of it is about. */
 const TITLE_UNITS = { least: 3, most: 8 };
+/** How much of the claim a bare figure's sentence must have, against the sentence that has most. */
+const SHARE_WITH_FIGURE = 0.5;
 
 /**
  * How much of a claim's wording a record fails to bear out, from 0 to 1: the mean of the share that its best sentence
@@ -45,6 +48,37 @@ export function unsaidEnding({ tokens, text, weights }: Statement, { absent }: W
     segment.findLast((token) => (weights.get(token) ?? 0) >= TELLING),
   );
   return endings.find((token) => token && absent.includes(token));
+}
+
+/** The right words in one sentence and the right year in another, about something else, are not support. */
+export function apartFault(
+  { tokens, text, weights }: Statement,
+  { holders }: Wording,
+  bindings: Binding[],
+): Fault | undefined {
+  for (const segment of segmentsOf(tokens, text)) {
+    const held = new Map<Unit, number>();
+    for (const word of segment.filter(({ kind }) => kind === 'word')) {
+      for (const unit of holders.get(word) ?? []) held.set(unit, (held.get(unit) ?? 0) + (weights.get(word) ?? 0));
+    }
+    const most = Math.max(0, ...held.values());
+    for (const { claimed, found } of bindings) {
+      if (!found || !segment.includes(claimed.token) || !isLoose(found) || found.isReference || claimed.isReference)
+        continue;
+      const isBesideFirm = bindings.some((other) => other.found?.unit === found.unit && !isLoose(other.found));
+      if (isBesideFirm || (found.role && found.role === claimed.role)) continue;
+      // A dateline dates all that follows it.
+      if (found.unit.kind !== 'sentence' && found.token.kind === 'date') continue;
+      if ((held.get(found.unit) ?? 0) >= most * SHARE_WITH_FIGURE) continue;
+      return figureFault(
+        'doubtful',
+        claimed,
+        `the source has ${found.token.text}, but not where it says the rest`,
+        found,
+      );
+    }
+  }
+  return undefined;
 }
 
 /** What holds for the whole record, wherever it is written: its title and parties, and a form's fields. */

@@ -102,7 +102,7 @@ function isOrdinaryOpener([first, second]: WordToken[], text: string): boolean {
   return !second || !isEnglish(second.word) || isInflected || isLight(first.key) || text[first.end] === '-';
 }
 
-/** The quoted passages, cut at each ellipsis. A title in quotation marks is a name. */
+/** The quoted passages, cut at each ellipsis. A title in quotation marks is a name, unless it has a figure. */
 function quotationsIn(text: string, tokens: Token[]): Token[][] {
   return [
     ...text.replace(/\[?(?:\.{3}|…)\]?/g, (dots) => '""'.padEnd(dots.length).slice(0, dots.length)).matchAll(QUOTATION),
@@ -111,7 +111,7 @@ function quotationsIn(text: string, tokens: Token[]): Token[][] {
     .filter(
       (quoted) =>
         quoted.length >= MIN_QUOTED_WORDS &&
-        quoted.some((token) => token.kind === 'word' && !token.stop && !token.capital),
+        quoted.some((token) => token.kind !== 'word' || (!token.stop && !token.capital)),
     );
 }
 

@@ -6,7 +6,7 @@ import { scopesFor } from './scope.ts';
 import { isExactAmount, type Statement, TELLING } from './statement.ts';
 
 /** Cut-offs for the gap in wording. docs/verify-accuracy.md has what they give. */
-const VERIFIED_UP_TO = 0.17;
+const VERIFIED_UP_TO = 0.18;
 const NOT_FOUND_FROM = 0.7;
 /** About one word: by how much another record must have more of the claim, to be the one that it means. */
 const CLOSER_BY = 0.5;

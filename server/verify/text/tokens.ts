@@ -49,6 +49,7 @@ const ID_SHAPES = [
   /^\d+(?:[-‑/]\d+){2}|^\d+(?:\.\d\d?){2,}$/,
   /^\d{2,}[-‑/]0\d{2,}$|^(?:19|20)\d\d[-‑/](?!(?:19|20)\d\d$)\d{3,}$|^\d{2,}\/\d{3,}$/,
 ];
+const TIME = /([012]?\d):([0-5]\d)(?![\d.,]\d|\d)/y;
 const NOT_AN_ID = /^(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR)\d|^(?:mid|pre|post)-/i;
 const PHRASE = new RegExp(`(?:${PHRASES.map(([pattern]) => `(${pattern})`).join('|')})\\b`, 'iy');
 const PHRASE_STARTS = new Set(
@@ -134,6 +135,12 @@ function figureFromWord(text: string, start: number, letters: string, style: Sty
 function figureFromDigit(text: string, start: number, earlier: Token[], style: Style): Token {
   const figure = dateToken(text, start, style) ?? idAt(text, start);
   if (figure) return figure;
+  const time = matchAt(TIME, text, start);
+  if (time) {
+    // A time of day is one figure, and measures nothing.
+    const amount = { value: Number(`${time[1]}${time[2]}`), step: 1, percent: false, negative: false, scaled: false };
+    return { ...amountToken(text, start, start + time[0].length, amount), form: 'ordinal' };
+  }
   // A currency's code has been read as a word by now.
   const previous = earlier.at(-1);
   const mayBeCode = previous?.kind === 'word' && /^[A-Z]{1,3}$/.test(previous.text);

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { stemmer } from 'stemmer';
+import { stemmer as stem } from 'stemmer';
 import { ALTERNATIVES, DECISIVE_WORDS, LIGHT_WORDS, NEGATORS, STOP_WORDS, SYNONYMS } from './lexicon.ts';
 
 const MAX_REMEMBERED_WORDS = 200_000;
@@ -19,8 +19,6 @@ function fold(word: string): string {
   const lower = word.toLowerCase();
   return /^[a-z]*$/.test(lower) ? lower : lower.normalize('NFKD').replace(/\p{M}/gu, '');
 }
-
-export const stem = (word: string) => stemmer(word);
 
 const stopWords = new Set(STOP_WORDS);
 const lightKeys = new Set(LIGHT_WORDS.map(stem));
