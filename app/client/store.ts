@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { onNextFrame } from './frames.ts';
 
 export interface Store<State> {
   get(): State;
@@ -22,7 +23,7 @@ export function createStore<State>(initial: State, { perFrame = false } = {}): S
     if (Object.is(next, state)) return;
     state = next;
     if (!perFrame) return notify();
-    if (!scheduled) requestAnimationFrame(notify);
+    if (!scheduled) onNextFrame(notify);
     scheduled = true;
   }
 

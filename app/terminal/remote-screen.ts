@@ -6,6 +6,7 @@ import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
 import type { ServerMessage } from '../../lib/protocol.ts';
 import { ACK_BYTES, decodeFrame, encodeFrame, SCROLLBACK_LINES, type Size } from '../../lib/terminal.ts';
+import { noteTyping, requestFrames } from '../client/frames.ts';
 import { onBinary, onMessage, request, sendFrame, whenOnline } from '../client/socket.ts';
 import { showError, showToast } from '../client/toasts.ts';
 import { inertText, isForShell } from './keys.ts';
@@ -105,6 +106,7 @@ export class RemoteScreen {
   }
 
   #type(bytes: Uint8Array) {
+    noteTyping();
     sendFrame(encodeFrame({ kind: 'data', id: this.id, bytes }));
   }
 
@@ -129,6 +131,7 @@ export class RemoteScreen {
     const offset = (this.#offset ?? 0) + frame.bytes.length;
     this.#offset = offset;
     this.term.write(frame.bytes, () => {
+      requestFrames();
       if (offset - this.#acknowledged < ACK_BYTES) return;
       this.#acknowledged = offset;
       sendFrame(encodeFrame({ kind: 'ack', id: this.id, offset }));
