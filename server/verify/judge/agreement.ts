@@ -46,12 +46,12 @@ export function areAlike(claimed: Figure, found: Figure): boolean {
   return isMoney(claimed) === isMoney(found) && Boolean(claimed.measure) === Boolean(found.measure);
 }
 
-export function isMoney({ token, percent, measure, unit, isReference }: Figure): boolean {
+export function isMoney({ token, percent, measure, unit, isReference, noun }: Figure): boolean {
   if (token.kind !== 'amount' || percent || measure || isReference) return false;
   return (
     token.currency !== undefined ||
     token.step < 0.1 ||
-    (unit.kind !== 'sentence' && (token.value >= 1000 || token.step < 1) && token.form === 'number')
+    (unit.kind !== 'sentence' && ((token.value >= 1000 && !noun) || token.step < 1) && token.form === 'number')
   );
 }
 

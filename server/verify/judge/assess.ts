@@ -1,14 +1,16 @@
 import type { Token } from '../text/tokens.ts';
 import { isDecisive } from '../text/words.ts';
+import { lookalikeFault, sideFault } from './bills.ts';
 import { type Binding, bindFigures } from './binding.ts';
-import { otherDoerFault } from './doers.ts';
+import { otherDoerFault, otherPartyFault } from './doers.ts';
+import { plannedFault } from './events.ts';
 import type { Fault } from './fault.ts';
-import { apartFault, gapOf, unsaidEnding } from './gap.ts';
+import { apartFault, gapOf, unsaidDetail, unsaidEnding } from './gap.ts';
 import { misplacedNameFault, missingFaults, otherIdFault } from './names.ts';
 import { alternativeFault, negationFault } from './negation.ts';
 import { paymentFault } from './payments.ts';
 import type { Scope } from './scope.ts';
-import type { Statement } from './statement.ts';
+import { isHedge, type Statement } from './statement.ts';
 import { type Wording, wordingOf } from './wording.ts';
 
 /** How one record bears on one claim. */
@@ -30,10 +32,14 @@ export function assess(statement: Statement, scope: Scope): Assessment {
     ...missingFaults(statement, scope, wording),
     otherIdFault(statement, scope, bindings),
     otherDoerFault(statement, scope, wording),
+    otherPartyFault(statement, scope, wording),
     misplacedNameFault(statement, scope, wording),
+    sideFault(statement, scope),
+    lookalikeFault(statement, scope, bindings),
     negationFault(statement, scope, wording),
     alternativeFault(statement, scope, wording),
     paymentFault(statement, scope, bindings),
+    plannedFault(statement, scope, wording),
     apartFault(statement, wording, bindings),
     unsaidFault(statement, wording),
   ].filter((fault) => fault !== undefined);
@@ -49,7 +55,11 @@ function fitOf({ weights, subject }: Statement, { passages, absent, holders }: W
 
 function unsaidFault(statement: Statement, wording: Wording): Fault | undefined {
   const word =
-    wording.absent.find((token) => token.kind === 'word' && isDecisive(token.word)) ?? unsaidEnding(statement, wording);
+    wording.absent.find(
+      (token) => token.kind === 'word' && isDecisive(token.word) && !isHedge(token, statement.figures),
+    ) ??
+    unsaidEnding(statement, wording) ??
+    unsaidDetail(statement, wording);
   if (word?.kind !== 'word') return undefined;
   return { kind: 'doubtful', about: 'wording', reason: `the closest source does not have “${word.text}”` };
 }

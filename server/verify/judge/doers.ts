@@ -1,6 +1,6 @@
 import type { Unit } from '../layout/units.ts';
 import { isContent, type Token, type WordToken } from '../text/tokens.ts';
-import { isEnglish } from '../text/words.ts';
+import { isEnglish, isPast } from '../text/words.ts';
 import type { Fault } from './fault.ts';
 import { segmentsOf } from './negation.ts';
 import { aliasesOf } from './parties.ts';
@@ -30,6 +30,11 @@ export function otherDoerFault(statement: Statement, scope: Scope, wording: Word
       const others = closestStatements(said, after(name, segment)[0], statement, scope, wording).map(
         ({ unit, tokens }) => {
           const names = namesAndParties(tokens, unit.text, aliases);
+          const agent = names.find((other) => isAgentOf(after(name, segment)[0], other, tokens) && isSomeone(other));
+          if (agent && !isPassive(segment))
+            return names.slice(names.indexOf(agent)).some((other) => areSame(name, other))
+              ? undefined
+              : { doer: agent, unit };
           const doer = names.find((other) => acts(other, tokens) && isSomeone(other));
           if (!doer || areSame(name, doer)) return undefined;
           // `A received from B` is `B paid A`, so two parties can be told apart only by the same verb.
@@ -47,6 +52,39 @@ export function otherDoerFault(statement: Statement, scope: Scope, wording: Word
         unit: other.unit,
       };
     }
+  }
+  return undefined;
+}
+
+/** `payable by the landlord`, where the source has `payable by the tenant`. */
+export function otherPartyFault(
+  { tokens, text, nameWords }: Statement,
+  scope: Scope,
+  { passages }: Wording,
+): Fault | undefined {
+  const aliases = aliasesOf(scope.layout);
+  if (aliases.size === 0) return undefined;
+  const partiesIn = (words: Token[], within: string) =>
+    namesAndParties(words, within, aliases)
+      .filter((name) => name.some(({ key }) => aliases.has(key)))
+      .map((name) => ({ name, link: /\b(by|to|from) (?:the )?$/.exec(within.slice(0, name[0]?.start))?.[1] }));
+  const unit = passages.find(({ adds }) => adds.some((token) => !nameWords.has(token) && !scope.isTopic(token)))?.unit;
+  for (const { name, link } of partiesIn(tokens, text)) {
+    if (
+      !unit ||
+      !link ||
+      /^ \p{Ll}{4}/u.test(text.slice(name.at(-1)?.end).replace(/^ (?:under|within|with|from|each)\b/, ''))
+    )
+      continue;
+    const keys = name.flatMap((word) => scope.keysFor(word, { isName: true }));
+    const linked = partiesIn(unit.tokens, unit.text).filter((other) => other.link === link);
+    if (!linked[0] || linked.some((other) => other.name.some(({ key }) => keys.includes(key)))) continue;
+    return {
+      kind: 'doubtful',
+      about: 'name',
+      reason: `the source says this of ${spelled(linked[0].name)}, not ${spelled(name)}`,
+      unit,
+    };
   }
   return undefined;
 }
@@ -83,7 +121,8 @@ function closestStatements(
   const meant = scored.filter(
     ({ unit, tokens, score }) => verb && score > 0 && has(tokens, verb) && best.some((other) => other.unit === unit),
   );
-  return meant.length > 0 ? meant : best;
+  const closest = meant.filter(({ score }) => meant.every((other) => other.score <= score));
+  return closest.length > 0 ? closest : best;
 }
 
 /** A verb follows it: `Acme shall` or `asked Acme to`, but not `the Acme lease`. */
@@ -93,14 +132,25 @@ function acts(name: Name, tokens: Token[]): boolean {
   const next = tokens.slice(tokens.indexOf(last) + 1).find((token) => token.kind !== 'word' || !token.capital);
   if (next?.kind !== 'word' || next.clause !== last.clause || /['’]s?$/.test(last.text)) return false;
   if (before?.kind === 'word' && /^(?:of|in|to|for|from|with|at|on|by)$/.test(before.word)) return false;
-  return AUXILIARY.test(next.word) || /(?:[^s]s|ed)$/.test(next.word) || (next.word === 'to' && before !== undefined);
+  return (
+    AUXILIARY.test(next.word) ||
+    /[^s]s$/.test(next.word) ||
+    isPast(next.word) ||
+    (next.word === 'to' && before !== undefined)
+  );
 }
 
 function hasSameVerb(name: Name, own: Token[], doer: Name, source: Token[], scope: Scope): boolean {
-  const isPassive = (tokens: Token[]) => /\b(?:is|was|be|been|are|were) \w+(?:ed|aid|en)\b/.test(spelled(tokens));
   const [[verb], [other]] = [after(name, own), after(doer, source)];
   return Boolean(verb && other && scope.keysFor(verb).includes(other.key)) && isPassive(own) === isPassive(source);
 }
 
+/** `counted by Ada` names who counted. */
+function isAgentOf(verb: Token | undefined, name: Name, tokens: Token[]): boolean {
+  const before = tokens.slice(0, tokens.indexOf(name[0] as Token)).filter(({ text }) => text !== 'the');
+  return before.at(-1)?.text === 'by' && verb !== undefined && before.at(-2)?.key === verb.key;
+}
+
+const isPassive = (tokens: Token[]) => /\b(?:is|was|be|been|are|were) \w+(?:ed|aid|en)\b/.test(spelled(tokens));
 const after = (name: Name, tokens: Token[]) => tokens.slice(tokens.indexOf(name.at(-1) as Token) + 1).filter(isContent);
 const spelled = (tokens: Token[]) => tokens.map(({ text }) => text).join(' ');

@@ -6,7 +6,7 @@ import { isMoney } from './agreement.ts';
 export interface Fault {
   /** The source says otherwise; it lacks something that the claim needs; or it cannot be told. */
   kind: 'contradicted' | 'missing' | 'doubtful';
-  about: 'amount' | 'currency' | 'date' | 'number' | 'id' | 'name' | 'quotation' | 'negation' | 'wording';
+  about: 'amount' | 'currency' | 'date' | 'number' | 'id' | 'name' | 'bill' | 'quotation' | 'negation' | 'wording';
   reason: string;
   /** What the source says in its place. */
   unit?: Unit;

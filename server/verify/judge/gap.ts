@@ -1,5 +1,6 @@
 import type { Unit } from '../layout/units.ts';
 import type { Token } from '../text/tokens.ts';
+import { isReporting } from '../text/words.ts';
 import { type Binding, isLoose } from './binding.ts';
 import { type Fault, figureFault } from './fault.ts';
 import { segmentsOf } from './negation.ts';
@@ -48,6 +49,15 @@ export function unsaidEnding({ tokens, text, weights }: Statement, { absent }: W
     segment.findLast((token) => (weights.get(token) ?? 0) >= TELLING),
   );
   return endings.find((token) => token && absent.includes(token));
+}
+
+/** IDs and sums weigh so much that the gap would hide one invented word beside them: `paid $500 by cheque`. */
+export function unsaidDetail({ tokens, ids, weights }: Statement, { absent }: Wording): Token | undefined {
+  if (ids.length === 0 && !tokens.some(isExactAmount)) return undefined;
+  return absent.find(
+    (token) =>
+      token.kind === 'word' && (weights.get(token) ?? 0) >= TELLING && !token.negates && !isReporting(token.key),
+  );
 }
 
 /** The right words in one sentence and the right year in another, about something else, are not support. */

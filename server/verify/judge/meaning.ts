@@ -1,17 +1,22 @@
 import { type Figure, lastClause } from '../layout/figures.ts';
 import { amountRole, dateRolesIn, rolesAgree } from '../layout/roles.ts';
+import { BILL_TITLE } from '../layout/sums.ts';
 import { unitPriceIn } from '../layout/tables.ts';
 import { isSharedSign, sameCurrency } from '../text/amounts.ts';
 import { type Fault, figureFault } from './fault.ts';
-import { isRecordRow } from './scope.ts';
+import { isBankRow, isRecordRow } from './scope.ts';
 import type { Statement } from './statement.ts';
 
 const SPEAKS_OF_LESS =
   /pa(?:id|y)|debit|credit|refund|loss|discount|rebate|withdr|charge|fee|cost|spent|overdr|negative|minus|less|deduct|reduc|f[ae]ll|drop|down|short|deficit|return|out/i;
+const SPEAKS_OF_EVENT: Record<string, RegExp> = {
+  'payment date': /pay|paid|settle|clear|remit|receiv/i,
+  'delivery date': /deliver|ship|dispatch|arriv|sent|suppl|receiv/i,
+};
 const SPEAKS_OF_UNITS =
   /\b(?:[Ee]ach|apiece|per(?! [A-Z])|at|[Rr]ates?|[Pp]riced?|[Uu]nit|[Hh]ourly)\b|[@×]|\/ ?[a-z]|\d an? \w/;
 const SPEAKS_OF_BALANCE =
-  /\bbalance|\baccount\b.* (?:ended|opened|closed|started|began|stood|held|had)\b|\bleft\b.* in\b|\bleaving\b|forward/i;
+  /\bbalance|outstanding|\baccount\b.* (?:ended|opened|closed|started|began|stood|held|had)\b|\bleft\b.* in\b|\bleaving\b|forward/i;
 
 /** The two have the same value. Do they mean the same by it? */
 export function meaningFault(claimed: Figure, found: Figure, statement: Statement): Fault | undefined {
@@ -37,10 +42,20 @@ function qualifierFault(claimed: Figure, found: Figure): Fault | undefined {
   const [ownEdge, edge] = [claimed, found].map(edgeOf);
   if (found.role === 'balance' && ownEdge && edge && ownEdge !== edge)
     return differs('contradicted', `as the ${edge} balance`);
+  const column = found.column?.text ?? '';
+  const [ownSide, side] = [claimed.unit.text, column].map(sideOfAccount);
+  if (ownSide && side && ownSide !== side) return differs('doubtful', `as a ${side}`);
+  if (found.unit.kind === 'header' && claimed.hedge?.kind !== found.hedge?.kind)
+    return differs('doubtful', 'as another bound');
   const sides = new Set([claimed.hedge?.kind, found.hedge?.kind]);
   return sides.has('above') && sides.has('below')
     ? differs('contradicted', `as ${found.hedge?.kind} that figure`)
     : undefined;
+}
+
+function sideOfAccount(text: string): string | undefined {
+  const [isDebit, isCredit] = [/\b(?:debit|dr\b)/i.test(text), /\b(?:credit(?! (?:note|memo|card))|cr\b)/i.test(text)];
+  return isDebit === isCredit ? undefined : isDebit ? 'debit' : 'credit';
 }
 
 function edgeOf({ unit, token }: Figure): string | undefined {
@@ -75,12 +90,19 @@ export function roleFault(claimed: Figure, found: Figure, { text }: Statement): 
     if (isOtherEvent && !dateRolesIn(text).some((role) => role === found.role))
       return is('doubtful', `the ${found.role}`);
     if (inProse) return undefined;
-    if (claimed.role === 'issue date' && isRecordRow(found.unit) && /\bpayment\b/i.test(found.unit.text))
+    if (
+      claimed.role === 'issue date' &&
+      isRecordRow(found.unit) &&
+      ((isBankRow(found.unit) && BILL_TITLE.test(text)) || /\bpayment\b/i.test(found.unit.text))
+    )
       return is('doubtful', 'the date of a payment');
     if (claimed.role === 'due date') return is('doubtful', 'not given as a due date');
+    if (SPEAKS_OF_EVENT[found.role ?? '']?.test(text) === false) return is('doubtful', `the ${found.role}`);
     const isUnsaid = found.role === 'due date' && !dateRolesIn(text.slice(0, claimed.token.start)).includes('due date');
     return isUnsaid ? is('doubtful', 'the due date') : undefined;
   }
+  const price = claimed.period && !inProse && !found.period ? unitPriceIn(found.unit.tokens) : undefined;
+  if (price && price.key !== found.token.key) return is('doubtful', `not the price of one ${claimed.period}`);
   if (claimed.percent || claimed.token.form !== 'number' || claimed.measure || claimed.role === found.role)
     return undefined;
   if (
@@ -109,6 +131,12 @@ export function roleFault(claimed: Figure, found: Figure, { text }: Statement): 
       ? undefined
       : is(inProse ? 'doubtful' : 'contradicted', 'the price of one unit');
   if (claimed.role) return clash();
+  // A ledger with no column for the gross holds each cost net.
+  const isBooked =
+    found.role === 'subtotal' &&
+    isRecordRow(found.unit) &&
+    !/gross|total|amount/i.test(found.unit.table?.header?.text ?? 'total');
+  if (isBooked && !/invoice|bill|charge|paid/i.test(text)) return undefined;
   const isSaid = amountRole(text) === found.role || (found.role === 'balance' && SPEAKS_OF_BALANCE.test(text));
   return isSaid ? undefined : is('doubtful', `the ${found.role}`);
 }

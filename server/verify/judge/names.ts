@@ -6,13 +6,6 @@ import type { Scope } from './scope.ts';
 import { namesIn, type Statement } from './statement.ts';
 import type { Wording } from './wording.ts';
 
-const BILLS =
-  /^(?:,? (?:Inc|Ltd|LLC|GmbH)\.?)? (?:billed|invoiced|charged|supplied|issued|raised|sent|expects|ask(?:s|ed)|is owed)\b/;
-const IS_OWED = /\b(?:owed?|owing to|(?:payable|due) to|(?:invoice|bill)(?: \S*\d\S*)? from) $/i;
-const ADDRESSEE = '^\\W*(?:\\w+ / )?(?:(?:bill(?:ed)?|sold|invoice) to|to|customer|client)';
-const ADDRESSES = new RegExp(`${ADDRESSEE}\\W*[:|]`, 'i');
-const ADDRESSES_NEXT = new RegExp(`${ADDRESSEE}[*:]*(?:$|\\s{4})`, 'i');
-
 /** IDs, names and quotations that the record lacks. */
 export function missingFaults(statement: Statement, scope: Scope, { holders, named }: Wording): Fault[] {
   const lacks = (token: Token) => holders.get(token)?.size === 0 && !named.has(token);
@@ -55,7 +48,7 @@ export function otherIdFault({ ids, subject }: Statement, { units }: Scope, bind
   return undefined;
 }
 
-/** A name can be on the right paper in the wrong place: as the one who is billed, or beside another ID or row. */
+/** A name can be on the right paper in the wrong place: beside another ID or row. */
 export function misplacedNameFault(
   { names, text, ids }: Statement,
   scope: Scope,
@@ -71,13 +64,6 @@ export function misplacedNameFault(
       reason: `in the source, ${text.slice(first.start, last.end)} ${what}`,
       unit,
     });
-    const isAddressee = (unit: Unit) =>
-      unit.kind !== 'sentence' &&
-      [unit, scope.units[scope.units.indexOf(unit) - 1]].some(
-        (line) => line && (line === unit ? ADDRESSES : ADDRESSES_NEXT).test(line.text),
-      );
-    if ((BILLS.test(after) || IS_OWED.test(before)) && units.length > 0 && units.every(isAddressee))
-      return doubt('is the one who is billed', units[0]);
     const isCounterparty = /\b(?:to|from) $/.test(before) || /^ was paid\b/.test(after);
     const { row } = scope;
     const isInRow = (word: Token) => row && holders.get(word)?.has(row);

@@ -1,6 +1,6 @@
 import type { Unit } from '../layout/units.ts';
 import { isContent, type Token } from '../text/tokens.ts';
-import { alternativesOf } from '../text/words.ts';
+import { alternativesOf, isPast } from '../text/words.ts';
 import type { Fault } from './fault.ts';
 import type { Scope } from './scope.ts';
 import { type Statement, TELLING } from './statement.ts';
@@ -31,8 +31,15 @@ export function negationFault(statement: Statement, scope: Scope, wording: Wordi
     if (!isReversed && denied) return denied;
     if (!isReversed) continue;
     const reason = isNegated && !closest.tokens.some(negates) ? NEGATED : 'the source says the opposite';
+    // The source may deny it in another sentence: `It has not been posted.`
+    const verb = own.slice(own.findIndex(negates) + 1).find(isContent);
+    const isElsewhere =
+      reason === NEGATED && verb && !sharesKey(verb, closest.tokens, scope) && wording.holders.get(verb)?.size;
     return {
-      kind: closest.share >= SHARE.contradicts && isPlain(own, closest.tokens) ? 'contradicted' : 'doubtful',
+      kind:
+        !isElsewhere && closest.share >= SHARE.contradicts && isPlain(own, closest.tokens)
+          ? 'contradicted'
+          : 'doubtful',
       about: 'negation',
       reason,
       unit: closest.unit,
@@ -41,7 +48,7 @@ export function negationFault(statement: Statement, scope: Scope, wording: Wordi
   return undefined;
 }
 
-/** A word that the source only ever has straight after a `not` supports nothing. */
+/** A word that the source only ever has straight after a `not`, or as a label for `none`, supports nothing. */
 function deniedWord(
   own: Token[],
   { weights, nameWords }: Statement,
@@ -49,6 +56,7 @@ function deniedWord(
   { holders }: Wording,
 ): Fault | undefined {
   const isDenied = (word: Token, { tokens, text }: Unit) =>
+    /^.{1,40}[:|][\s*]*(?:none|no|nil|n\/a)\W*$/i.test(text) ||
     segmentsOf(tokens, text).every((segment) => {
       const at = segment.findIndex(({ key }) => key === word.key);
       const negators = negatorsIn(segment);
@@ -62,8 +70,8 @@ function deniedWord(
       );
     });
   for (const word of own) {
-    if (word.kind !== 'word' || nameWords.has(word) || (weights.get(word) ?? 0) < TELLING || !holders.get(word)?.size)
-      continue;
+    if (word.kind !== 'word' || nameWords.has(word) || !holders.get(word)?.size) continue;
+    if ((weights.get(word) ?? 0) < TELLING && !isPast(word.word)) continue;
     const [unit, ...others] = scope.holding(word.key);
     if (!unit || ![unit, ...others].every((each) => isDenied(word, each))) continue;
     return { kind: 'doubtful', about: 'negation', reason: `the source has “${word.text}” only to deny it`, unit };
@@ -111,7 +119,8 @@ export function segmentsOf(tokens: Token[], text: string): Token[][] {
     const word = wordOf(token);
     const joins =
       /^(?:and|which|so)$/.test(word) && (between.includes(',') || opensStatement(tokens.slice(index + 1, index + 4)));
-    if (joins || CONTRASTS.has(word) || /[;|]| [–—] /.test(between)) segments.push([]);
+    const isAnswer = index === tokens.length - 1 && negates(token);
+    if (joins || CONTRASTS.has(word) || (/[;|]| [–—] /.test(between) && !isAnswer)) segments.push([]);
     segments.at(-1)?.push(token);
   }
   return segments.filter((segment) => segment.length > 0);

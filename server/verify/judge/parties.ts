@@ -2,16 +2,16 @@ import type { Layout } from '../layout/layout.ts';
 import { isContent, tokenize } from '../text/tokens.ts';
 import { isEnglish } from '../text/words.ts';
 
-const NAME = "(\\p{Lu}[\\p{L}&'’.-]*(?:,? (?:& )?\\p{Lu}[\\p{L}&'’.-]*){0,5})";
+const NAME = "(\\p{Lu}[\\p{L}&'’.-]*(?:,? (?:& |of )?\\p{Lu}[\\p{L}&'’.-]*){0,5})";
 const PARTY =
   '(Buyer|Seller|Purchaser|Supplier|Vendor|Customer|Client|Provider|Contractor|Consultant|Owner|Landlord|Tenant|Lessor|' +
   'Lessee|Licensor|Licensee|Lender|Borrower|Employer|Employee|Carrier|Shipper|Insurer|Insured|Distributor|Agent|Company)';
 /** In brackets after a name, any word for someone who does something will serve. */
 const DOER =
-  '((?:\\p{Lu}\\p{Ll}+ )?(?:\\p{Lu}\\p{Ll}+(?:er|or|ee|ant|ist|[^m]ent)|Landlord|Insured|Company|Agency|Bank|Firm))';
+  '((?:\\p{Lu}\\p{Ll}+ )?(?:\\p{Lu}\\p{Ll}+(?:er|or|ee|ant|ist|[^m]ent)|Landlord|Insured|Company|Agency|Bank|Firm|Authority|Council|University))';
 /** `Acme Ltd (the "Supplier")`, `Acme Ltd, as Supplier` and `Supplier: Acme Ltd`. */
 const DEFINED_AFTER = new RegExp(
-  `${NAME}(?:, [^()]{0,80}?)?(?: \\((?:hereinafter )?(?:the )?["“‘']?${DOER}["”’']?\\)|,? as ${PARTY})`,
+  `${NAME}(?:, [^()]{0,80}?)?(?: \\((?:hereinafter )?["“‘']?(?:[Tt]he )?["“‘']?${DOER}["”’']?\\)|,? as ${PARTY})`,
   'gu',
 );
 const DEFINED_BEFORE = new RegExp(`${PARTY}(?::| \\||\\s\\s) +${NAME}(?<!${PARTY})`, 'gu');

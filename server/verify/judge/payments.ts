@@ -8,7 +8,7 @@ import type { Statement } from './statement.ts';
 type Direction = 'in' | 'out';
 
 const SAYS_PAID =
-  /\b(?<!be |not |n't |not been |n't been )(?:paid|settled|remitted|cleared)\b|\bpayment\b.* (?:made|recorded|posted|sent|booked)\b/i;
+  /\b(?<!be |are |not |n't |not been |n't been )(?:paid|settled|remitted|cleared)\b|\bpayment\b.* (?:made|recorded|posted|sent|booked)\b/i;
 const ROW_SHOWS_PAYMENT =
   /(?<!be |not )\b(?:paid|settled|remitted|cleared)\b|payment|receipt|deposit|withdraw|\b(?:ach|bacs|sepa|eft|wire|transfer|che(?:ck|que)\w*|card|bank|cash)\b/i;
 const TEXT_SHOWS_PAYMENT =
@@ -40,6 +40,8 @@ export function paymentFault(statement: Statement, scope: Scope, bindings: Bindi
 function showsPayment({ row, units, layout }: Scope, found: Figure | undefined): boolean {
   if (!row) return units.some((unit) => TEXT_SHOWS_PAYMENT.test(unit.text));
   if (/\b(?:unpaid|open|overdue|outstanding|pending)\b/i.test(row.text)) return false;
+  if (row.tokens.some((token) => token.kind === 'date' && layout.figure(token, row).role === 'payment date'))
+    return true;
   const around = `${found?.column?.text ?? ''} ${layout.path.replaceAll('_', ' ')}`;
   return isBankRow(row) || ROW_SHOWS_PAYMENT.test(`${row.tokens.map(({ text }) => text).join(' ')} ${around}`);
 }
@@ -48,9 +50,11 @@ function showsPayment({ row, units, layout }: Scope, found: Figure | undefined):
 function directionShown({ unit, token, column, role }: Figure): Direction | undefined {
   if (role === 'balance' || token.kind !== 'amount' || !isRecordRow(unit)) return undefined;
   const section = unit.heading?.text ?? '';
-  if (/withdrawals/i.test(section) !== /deposits/i.test(section)) return /deposits/i.test(section) ? 'in' : 'out';
+  const listsIn = /deposits|credits/i.test(section);
+  if (listsIn !== /withdrawals|debits/i.test(section)) return listsIn ? 'in' : 'out';
   if (!isBankRow(unit)) return undefined;
-  const [isOut, isIn] = [OUT_COLUMN.test(column?.text ?? ''), IN_COLUMN.test(column?.text ?? '')];
+  const mark = /^ ?[CD]R\b/i.exec(unit.text.slice(token.end))?.[0] ?? column?.text ?? '';
+  const [isOut, isIn] = [OUT_COLUMN.test(mark), IN_COLUMN.test(mark)];
   if (isOut !== isIn) return isOut ? 'out' : 'in';
   if (token.negative) return 'out';
   const isSigned = unit.table?.rows.some((row) =>
@@ -67,6 +71,6 @@ function directionSaid({ text, names }: Statement, { label }: Figure): Direction
   if (/\b(?:to|paid)(?: the)? $/.test(before) || /^\S* (?:\p{Lu}\S* )?(?:was paid|received)\b/u.test(after))
     return 'out';
   if (/^\S* (?:\p{Lu}\S* )?(?:paid|deposited|remitted)\b/u.test(after)) return 'in';
-  if (/\b(?:withdr[ae]w\w*|debit(?:ed)?|paid out|went out)\b/i.test(text)) return 'out';
-  return /\b(?:deposit(?:ed)?|receipt|received|credited|paid in|came in)\b/i.test(text) ? 'in' : undefined;
+  if (/\b(?:withdr[ae]w\w*|debit(?:ed)?|paid out|went out|charged)\b/i.test(text)) return 'out';
+  return /\b(?:deposit(?:ed)?|receipt|received|credited|paid in|came in|earned)\b/i.test(text) ? 'in' : undefined;
 }

@@ -58,6 +58,8 @@ export const isRecordRow = (unit: Unit) =>
   unit.kind === 'row' && !unit.table?.itemised && unit.table?.rows.length !== 1;
 
 export function isBankRow(unit: Unit): boolean {
+  // A supplier's statement has a running balance too.
+  if (unit.cells?.some(({ text }) => /^\s*invoice\s*$/i.test(text))) return false;
   if (unit.table?.hasBalance) return isRecordRow(unit);
   const header = isRecordRow(unit) ? (unit.table?.header?.text ?? '') : '';
   return (

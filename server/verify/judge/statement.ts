@@ -49,11 +49,9 @@ function analyse({ assertion, context, columns }: Claim): Statement {
   const columnCurrency = (token: Token) => columns && mainCurrency(lastClause(text.slice(0, token.start)));
   const figures = tokens.filter(isFigure).map((token) => figureOf(token, unit, columnCurrency(token)));
 
-  const isHedge = ({ start }: Token) =>
-    figures.some(({ hedge, token }) => hedge && start >= hedge.start && start < token.start);
   const isFrame = (token: Token) =>
     token.kind === 'word' &&
-    (isHedge(token) ||
+    (isHedge(token, figures) ||
       suffixes.has(token.word) ||
       (columnNames.has(token) && (isEnglish(token.word) || mainCurrency(token.text) !== undefined)));
   const names = namesIn(
@@ -72,6 +70,9 @@ function analyse({ assertion, context, columns }: Claim): Statement {
   const subject = ids.length > 0 ? [] : subjectOf(context, names.length > 0);
   return { text, tokens, figures, ids, names, nameWords, subject, quotations: quotationsIn(text, tokens), weights };
 }
+
+export const isHedge = ({ start }: Token, figures: Figure[]) =>
+  figures.some(({ hedge, token }) => hedge && start >= hedge.start && start < token.start);
 
 /** An amount of money, or any other that is too particular to turn up by chance. */
 export function isExactAmount(token: Token): boolean {

@@ -1,5 +1,6 @@
 import type { ClaimVerdict } from '../../../lib/verify.ts';
 import type { Layout } from '../layout/layout.ts';
+import { isBill } from '../layout/sums.ts';
 import { type Assessment, assess } from './assess.ts';
 import type { Fault } from './fault.ts';
 import { scopesFor } from './scope.ts';
@@ -10,6 +11,8 @@ const VERIFIED_UP_TO = 0.18;
 const NOT_FOUND_FROM = 0.7;
 /** About one word: by how much another record must have more of the claim, to be the one that it means. */
 const CLOSER_BY = 0.5;
+const CITES_BOOKS =
+  /ledger|journal|\bGL\b|post|book|record|ent(?:er|r)|paid|payment|statement|bank|debit|credit|accru|match|agree/i;
 const MAX_NAMED_WORDS = 5;
 
 export interface Decision {
@@ -53,6 +56,19 @@ function dispute(statement: Statement, supporting: Assessment, all: Assessment[]
   const isIdentified = [...statement.ids, ...statement.subject].some(({ kind }) => kind === 'id');
   for (const other of all) {
     const [fault, ...more] = other.faults;
+    // A ledger's row seldom says who billed whom or what is still owed, so the bill itself decides.
+    const billFault = other.faults.find(({ about }) => about === 'bill');
+    const isSameBill = other.faults.every(
+      ({ kind, about }) => kind !== 'missing' && (kind !== 'contradicted' || about === 'amount'),
+    );
+    if (
+      billFault &&
+      (isIdentified ? isSameBill : fault === billFault) &&
+      supporting.scope.row &&
+      !other.scope.row &&
+      other.bindings.length > 0
+    )
+      return { verdict: 'uncertain', reason: billFault.reason, contradicted: false, basis: [other, supporting] };
     if (fault?.kind !== 'contradicted' || more.length > 0) continue;
     if (other.scope.layout === supporting.scope.layout && supporting.scope.row && !other.scope.row) continue;
     const basis = [other, supporting];
@@ -61,6 +77,15 @@ function dispute(statement: Statement, supporting: Assessment, all: Assessment[]
     if ((fault.about === 'currency' && lacksCurrency) || (isIdentified && lead >= CLOSER_BY)) {
       return { verdict: 'not_found', reason: fault.reason, contradicted: true, basis };
     }
+    // Books often hold a bill net of tax, or a part payment of it.
+    if (
+      other.scope.row &&
+      !supporting.scope.row &&
+      isBill(supporting.scope.units) &&
+      lead < CLOSER_BY &&
+      !CITES_BOOKS.test(statement.text)
+    )
+      continue;
     const isOtherFile = other.scope.layout.path !== supporting.scope.layout.path;
     if (lead >= CLOSER_BY || (isIdentified && isOtherFile && fault.about === 'amount' && lead > -CLOSER_BY)) {
       const reason = `the sources disagree: ${fault.reason.replace('the source', 'one')}`;
@@ -71,10 +96,19 @@ function dispute(statement: Statement, supporting: Assessment, all: Assessment[]
 }
 
 function shortfall(statement: Statement, closest: Assessment): Decision {
-  const { faults, gap } = closest;
+  const { faults, gap, wording } = closest;
   const isAboutMoney = statement.ids.length > 0 || statement.tokens.some(isExactAmount);
   const isDecisive = ({ kind, about }: Fault) => {
     if (kind !== 'missing') return kind === 'contradicted';
+    // A firm's own books seldom name it.
+    const hasOtherName = statement.names.some((name) => name.every((word) => wording.holders.get(word)?.size));
+    if (
+      about === 'name' &&
+      faults.filter((each) => each.about !== 'wording').length === 1 &&
+      hasOtherName &&
+      closest.scope.row
+    )
+      return false;
     return isAboutMoney || about === 'amount';
   };
   const decisive = faults.find((fault) => fault.about === 'id' && isDecisive(fault)) ?? faults.find(isDecisive);

@@ -33,11 +33,19 @@ export function wordingOf(statement: Statement, scope: Scope, bindings: Binding[
   // Once a figure is taken from an item's row, the other items have nothing to add.
   const boundRows = bindings.flatMap(({ found }) => (found?.unit.kind === 'row' ? [found.unit] : []));
   const citesWhole = bindings.some(({ found }) => found?.role === 'total' && found.unit.kind !== 'row');
+  const otherGroups = new Set(
+    scope.row?.heading
+      ? scope.layout.units.flatMap(({ kind, heading }) =>
+          kind === 'row' && heading !== scope.row?.heading ? (heading ?? []) : [],
+        )
+      : [],
+  );
   const isOtherItem = (unit: Unit) =>
-    !citesWhole &&
-    unit.kind === 'row' &&
-    !boundRows.includes(unit) &&
-    boundRows.some((row) => row.table === unit.table);
+    otherGroups.has(unit) ||
+    (!citesWhole &&
+      unit.kind === 'row' &&
+      !boundRows.includes(unit) &&
+      boundRows.some((row) => row.table === unit.table));
 
   const holders = new Map<Token, Set<Unit>>();
   const named = new Set<Token>();

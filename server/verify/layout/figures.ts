@@ -45,7 +45,8 @@ const PERIOD_ADJECTIVE = /\b(hour|dai|week|month|quarter|year)ly\b|\b(annu)al(?:
 const PERIODS: Record<string, string> = { annum: 'year', annu: 'year', dai: 'day' };
 const HEDGE =
   /(?:\b(?:(?<bound>(?:no|not) (?:more|less|fewer) than)|(?:just |slightly |a little |a bit )?(?:(?<below>nearly|almost|under|below|less than|fewer than|shy of|short of)|(?<above>over|above|more than|upwards of|in excess of|north of))|about|around|approximately|approx\.?|roughly|circa|ca?\.|some|close to|near|estimated|in the region of|round(?:s|ed)? to)|[~≈])\s*$/i;
-const NAMES_NUMBER = /(?:\b(?:no|nr|number|id|ref|reference|code|invoice|order|account|check|cheque)|#)[\s.:|]*$/i;
+const NAMES_NUMBER =
+  /(?:\b(?:no|nr|number|id|ref|reference|code|invoice|order|account|acct|nominal|gl|check|cheque|ending(?: in)?)|#)[\s.:|]*$/i;
 /** `40 oak boards at`. */
 const COUNTED_AT = /(?<![\w-])\d[\d,]* (?:[a-z-]+ ){0,3}[a-z]+s (?:of [a-z -]{1,30} )?(?:priced )?at $/;
 const CURRENCY_CELL = /^\s*(?:[A-Za-z]{3}|[$€£¥₹])\s*$/;
@@ -60,7 +61,7 @@ export function figureOf(token: FigureToken, unit: Unit, recordCurrency?: string
   const after = unit.text.slice(token.end, token.end + REACH.after);
   const isRow = unit.kind === 'row' && !/^\W*\{/.test(unit.text);
   const labelled = isRow ? roleInRow(token, unit, near, column) : roleInText(token, unit, before, after, column);
-  const role = token === unitPriceIn(near) ? 'unit price' : labelled;
+  const role = token === unitPriceIn(near) ? 'unit price' : (labelled ?? (token === unit.sum ? 'total' : undefined));
   const figure: Figure = { token, unit, column, role, percent: false, label: labelOf(token, unit, near, column) };
   if (token.kind === 'date') return token.day ? figure : { ...figure, noun: nounAfter(token, unit.tokens[at + 1]) };
 

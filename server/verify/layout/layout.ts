@@ -114,13 +114,13 @@ function pageStarts(outline: Outline, lineCount: number): Set<number> {
   );
 }
 
-/** Undated rows in a record that has a total are its items. */
+/** Undated rows in a record that has a total or a line of tax are its items. */
 function markItemised(units: Unit[]) {
   const isTotal = (unit: Unit) =>
     unit.kind !== 'row' &&
     unit.kind !== 'sentence' &&
     unit.tokens.some(isFigure) &&
-    (unit.sumRole ?? amountRole(unit.text)) === 'total';
+    /total|tax/.test(unit.sumRole ?? amountRole(unit.text) ?? '');
   const tables = new Set(units.flatMap((unit) => unit.table ?? []));
   if (tables.size === 0) return;
   const totalled = new Set(units.filter(isTotal).map((unit) => unit.record));

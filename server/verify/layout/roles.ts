@@ -11,6 +11,7 @@ const pattern = (source: string) => new RegExp(source, 'i');
 
 /** The first that matches wins, so `total before tax` is a subtotal and `tax total` is tax. */
 const AMOUNT_LABELS: [AmountRole, RegExp][] = [
+  ['tax', pattern(`\\b${TAX} of $`)],
   ['total', pattern(WITH_TAX)],
   [
     'subtotal',
@@ -28,10 +29,10 @@ const AMOUNT_LABELS: [AmountRole, RegExp][] = [
   [
     'total',
     pattern(
-      'total|\\b(?:amount|balance|now|payment) (?:due|payable|owing|owed)|\\b(?<!accounts? )payable\\b|\\bow(?:e[ds]?|ing)\\b|to pay\\b|please (?:pay|remit)|gesamt|endbetrag|rechnungsbetrag|à payer|\\bgross\\W*(?:amount|$)',
+      'total|\\b(?:amount|balance|now|payment) (?:due|payable|owing|owed)|\\b(?<!accounts? )payable\\b|\\bow(?:e[ds]?|ing)\\b|to pay\\b|pay this|^\\W*to be paid\\W*$|please (?:pay|remit)|gesamt|endbetrag|rechnungsbetrag|à payer|\\bgross\\W*(?:amount|$)',
     ),
   ],
-  ['balance', pattern('\\bbalance|(?:brought|carried) forward|\\bsaldo|\\bsolde')],
+  ['balance', pattern('\\bbalance|(?:brought|carried) forward|\\bleaving $|\\bsaldo|\\bsolde')],
 ];
 const AMOUNT_SUFFIXES: [AmountRole, RegExp][] = [
   ['total', pattern(`^[\\s,(]*(?:${WITH_TAX}|in (?:all|total)\\b|altogether|total\\b|overall|gross\\b)`)],
@@ -48,7 +49,7 @@ const DATE_LABELS: [DateRole, RegExp][] = [
   ],
   [
     'due date',
-    /(?:\bdue\b(?! to\b)|(?<=amount |sum |total |balance |payment )due\b)(?: date| on| by)?|deadline|\bpayable\b(?: \S+){0,4} (?:on|before|until)\W*$|\b(?:by|no later than|on or before|to be (?:paid|settled) on)\W*$|\bpay(?:ment)? before|fällig|zahlbar bis|échéance|vencimiento|scadenza|vervaldatum/gi,
+    /(?:\bdue\b(?! to\b)|(?<=amount |sum |total |balance |payment )due\b)(?: date| on| by)?|deadline|\bterms\b.{0,20}\($|\bpayable\b(?: \S+){0,4} (?:on|before|until)\W*$|\b(?:by|no later than|on or before|to be (?:paid|settled) on)\W*$|\bpay(?:ment)? before|fällig|zahlbar bis|échéance|vencimiento|scadenza|vervaldatum/gi,
   ],
   [
     'payment date',
@@ -57,7 +58,7 @@ const DATE_LABELS: [DateRole, RegExp][] = [
   ['start date', /\b(?:commenc\w+|start\w*|beg[iau]n\w*|effective|takes? effect|took effect)\b|\bfrom\W*$/gi],
   [
     'end date',
-    /\b(?:expir\w+|terminat(?:es|ed|ion date)|matur\w+|end(?:s|ed|ing)?|lapses?|runs? out)\b|\b(?<!payable )(?:through|until|till)\W*$/gi,
+    /\b(?:expir\w+|terminat(?:es|ed|ion date)|matur\w+|end(?:s|ed|ing)?|lapses?|runs? out)\b|\b(?<!payable )(?:through|until|till)\W*$|^ (?:to|[–-]) $/gi,
   ],
   ['signing date', /\b(?:signed|executed|entered into)\b|(?<=(?:agreement|lease|contract) (?:is|was) )made\b/gi],
   ['delivery date', /\b(?:delivered|shipped|dispatched|(?:delivery|ship|shipping) date)\b|lieferdatum/gi],

@@ -5,12 +5,14 @@ import { columnOf, type Table, type Unit } from './units.ts';
 /** How many lines may stand between two rows of one table. */
 const MAX_INTERRUPTION = 3;
 const SUMMARY_LABEL_WORDS = 6;
+const MAX_FORM_ROWS = 60;
 const ANSWER = /^\s*(?:yes|y|true|(no|n|false))\s*$/i;
 
 /** Marks the headers and rows among `units`. `gridHeader` is the header's line, where the file's format gives it. */
 export function markTables(units: Unit[], gridHeader: number | undefined) {
   let table: Table | undefined;
   let lastRow = -1;
+  const closers = new Map<Unit, Unit | undefined>();
   for (const [index, unit] of units.entries()) {
     if (unit.kind === 'sentence' || (gridHeader !== undefined && unit.first < gridHeader)) continue;
     const isNamed = gridHeader !== undefined && unit.first === gridHeader;
@@ -33,6 +35,7 @@ export function markTables(units: Unit[], gridHeader: number | undefined) {
       lastRow = index;
     } else if (isSummary(unit, table)) {
       if (unit.cells && !unit.aligned) unit.table = table;
+      if (index === lastRow + 1 && !unit.gap) closers.set(unit, units[lastRow]);
     } else if (fitsHeader(unit, table) || isLooseRow(unit, table, units[index + 1], units[index + 2])) {
       table ??= { header: looseHeader(units[index - 1]), rows: [], itemised: false };
       attachInterruptions(units.slice(lastRow + 1, index), table, unit);
@@ -40,12 +43,56 @@ export function markTables(units: Unit[], gridHeader: number | undefined) {
       lastRow = index;
     }
   }
+  headFirstGroups(units);
+  for (const { table } of units) if (table && isForm(table)) unmarkRows(table);
+  // The total under a group of rows is that group's.
+  for (const [total, row] of closers) {
+    const isGrouped = row?.table?.rows.some(({ heading }) => heading !== row.heading);
+    if (isGrouped && row?.heading) Object.assign(total, { heading: row.heading, describes: row.heading.describes });
+  }
+}
+
+/** Two columns whose values are of mixed sorts are the labels and values of one record. */
+function isForm({ header, rows }: Table): boolean {
+  if (header?.cells?.length !== 2 || rows.length > MAX_FORM_ROWS) return false;
+  const sortOf = ({ tokens }: Unit) =>
+    tokens.find(({ kind, clause }) => clause === 1 && kind !== 'word')?.kind ?? 'word';
+  return new Set(rows.map(sortOf)).size > 2;
+}
+
+function unmarkRows(table: Table) {
+  for (const row of table.rows.splice(0)) Object.assign(row, { kind: 'field', table: undefined });
+}
+
+/** In a ledger with a group of rows for each account, the line above the first row names the first group only. */
+function headFirstGroups(units: Unit[]) {
+  for (const [index, unit] of units.entries()) {
+    const { rows = [], header } = units[index + 1]?.table ?? {};
+    if (
+      header ||
+      rows[0] !== units[index + 1] ||
+      unit.kind !== 'field' ||
+      index === 0 ||
+      !rows.some(({ heading }) => heading)
+    )
+      continue;
+    unit.describes = rows.filter(({ heading }) => !heading);
+    for (const row of unit.describes) row.heading = unit;
+  }
 }
 
 /** `No` under `Paid?` says `not paid`, and the header then says nothing of any row. */
 export function spellOutAnswers(units: Unit[]) {
   const asked = new Set<Token>();
   for (const row of units) {
+    const last = row.tokens.at(-1);
+    if (
+      row.kind === 'field' &&
+      row.cells?.length === 2 &&
+      last?.kind === 'word' &&
+      /^\s*no(?:ne)?\s*$/i.test(row.cells[1]?.text ?? '')
+    )
+      Object.assign(last, { negates: true, clause: 0 });
     const names = row.kind === 'row' ? row.table?.header?.tokens : undefined;
     if (!names || !row.cells?.some(({ text }) => ANSWER.test(text))) continue;
     row.tokens = row.tokens.flatMap((token) => {
@@ -159,7 +206,7 @@ function attachInterruptions(between: Unit[], table: Table, row: Unit) {
   const group = previous?.heading;
   row.heading = group;
   for (const unit of between) {
-    if (unit.table || !(previous || table.header?.kind === 'header')) continue;
+    if (unit.table || isSummary(unit, table) || !(previous || table.header?.kind === 'header')) continue;
     const continues = previous && !unit.gap && (/^\s/.test(unit.text) || !previous.cells);
     unit.describes = continues ? [previous] : [];
     if (!continues) row.heading = unit;

@@ -37,6 +37,8 @@ export interface Unit {
   heading?: Unit;
   /** What its amount is by the sums around it, whatever its label says. */
   sumRole?: 'subtotal' | 'total';
+  /** Its amount that is the sum of those before it, and no part of a later sum. */
+  sum?: Token;
   /** What stands before it: a blank line, the line under a Markdown table's header, or a rule or a new page. */
   gap?: 'blank' | 'underline' | 'break';
   /** Which of the part's records it is in; -1 when it is a title that they share. */

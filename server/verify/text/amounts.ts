@@ -21,7 +21,7 @@ const CODES =
 const SIGNS = `(?:US|CA|AU|NZ|HK|[ACSR])?\\$|[€£¥₹₩₪₺₦]|(?<![A-Za-z])(?:${CODES})(?![A-Za-z])`;
 const NAMES =
   '(?:(?:US|U\\.S\\.|Canadian|Australian|New Zealand|Singapore) )?[Dd]ollars?|[Ee]uros?|(?:British )?pounds? sterling|' +
-  'British pounds|(?:Swiss )?francs?|yen|yuan|rupees?|zł|(?:Swedish |Norwegian |Danish )?kron(?:or|er|a|e)|kr|rand|reais|dirhams?|(?:Mexican )?pesos?';
+  'British pounds|sterling(?! silver)|(?:Swiss )?francs?|yen|yuan|rupees?|zł|(?:Swedish |Norwegian |Danish )?kron(?:or|er|a|e)|kr|rand|reais|dirhams?|(?:Mexican )?pesos?';
 const CURRENCY_PATTERNS: [RegExp, string][] = [
   [/^U\.?S/, 'USD'],
   [/^(?:CA?\$|Canadian)/, 'CAD'],
@@ -32,7 +32,7 @@ const CURRENCY_PATTERNS: [RegExp, string][] = [
   [/^R\$/, 'BRL'],
   [/^(?:\$|dollar)/i, '$'],
   [/^(?:€|euro)/i, 'EUR'],
-  [/£|pound/, 'GBP'],
+  [/£|pound|sterling/, 'GBP'],
   [/franc/, 'CHF'],
   [/yen/, 'JPY'],
   [/yuan/, 'CNY'],

@@ -42,6 +42,8 @@ const STARTING_WITH_DIGITS = [
   sticky(`${YEAR}年(?<month>\\d\\d?)月(?<day>\\d\\d?)日`),
   sticky(`${YEAR}[- ]${MONTH}[- ](?<day>\\d\\d?)${END}`),
   sticky(`${DAY}([-/]?)${MONTH}\\2(?<year>\\d{4}|\\d\\d)${END}`),
+  // `16 Nov 26` opens a row of a statement. In a sentence, the 26 may count something.
+  sticky(`(?<=^\\s{0,8})${DAY} (?<month>[a-z]{3}) (?<year>[23]\\d)(?=\\s|$)`),
   sticky(`${DAY}\\.?[ -](?:day of |of |de )?${MONTH}(?:\\.?,? (?:de )?${YEAR}${END}| ['’](?<short>\\d\\d)${END})?`),
   sticky(`${YEAR}-(?<month>0[1-9]|1[0-2])(?![\\w-])`),
 ];
@@ -51,7 +53,11 @@ const STARTING_WITH_MONTH = [
 ];
 const MAY_BE_DATE = /\d{4}[-/. 年]|\d\d?\.?[-/ ]?\p{L}/uy;
 const NUMERIC = /(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d]|[-/.]\d)/y;
+/** `03/10` is a date where it opens a row or follows `on`. Elsewhere it may be a fraction or a score. */
+const YEARLESS =
+  /(?<=^\s{0,8}|\b(?:on|by|due|dated) )(\d\d?(?=\/\d\d)|\d\d)([/.])(\d\d)(?:(?<=\.\d\d)\.|(?<=\/\d\d))(?=[\s,.]|$)(?![.,]\d)/y;
 const EVERY_NUMERIC = new RegExp(`(?<![\\d./-])${NUMERIC.source}`, 'g');
+const EVERY_YEARLESS = /^[ |]*(\d\d?)(\/)(\d\d)(?=\s)/gm;
 
 export const monthOf = (word: string): number | undefined => MONTHS.get(word);
 export const namesOfMonth = (month: number): string[] => MONTH_NAMES[month - 1] ?? [];
@@ -59,7 +65,7 @@ export const namesOfMonth = (month: number): string[] => MONTH_NAMES[month - 1] 
 /** Reads the date that starts at `at`, on a digit or a month's name. */
 export function dateAt(text: string, at: number): { date: WrittenDate; end: number } | undefined {
   const startsWithDigit = /\d/.test(text.charAt(at));
-  const numeric = startsWithDigit && matchAt(NUMERIC, text, at);
+  const numeric = startsWithDigit && (matchAt(NUMERIC, text, at) ?? matchAt(YEARLESS, text, at));
   if (numeric) {
     const date = numericDate(numeric);
     return date && { date, end: at + numeric[0].length };
@@ -84,7 +90,7 @@ export function dateAt(text: string, at: number): { date: WrittenDate; end: numb
 export function dateOrderOf(text: string): DateOrder | undefined {
   if (/\bdd[-/.]mm\b/i.test(text) && !/yy[-/.]dd/i.test(text)) return 'day-first';
   if (/(?<!yy[-/.])\bmm[-/.]dd\b/i.test(text)) return 'month-first';
-  const dates = [...text.matchAll(EVERY_NUMERIC)];
+  const dates = [...text.matchAll(EVERY_NUMERIC), ...text.matchAll(EVERY_YEARLESS)];
   const dayFirst = dates.some((date) => Number(date[1]) > 12 && Number(date[3]) <= 12);
   const monthFirst = dates.some((date) => Number(date[3]) > 12 && Number(date[1]) <= 12);
   if (dayFirst !== monthFirst) return dayFirst ? 'day-first' : 'month-first';

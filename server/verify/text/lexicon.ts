@@ -29,10 +29,30 @@ export const LIGHT_WORDS = list(`
   approximately roughly nearly almost exactly circa close slightly little altogether all apiece unit
   thing way part kind type various several multiple certain many able once earn trigger far reach want together allow permit need require aim declare well like following person people individual`);
 
+/** How reports word a sum or a bill. Unlike `cheque` or `revised`, none adds a fact, so a source may lack one. */
+export const REPORTING_WORDS = list(`
+  apply add attract incur impose levy assess deduct subtract grant offer produce yield generate result reveal reflect
+  represent equal work average demand request seek claim quote cite specify stipulate identify confirm present submit
+  label mark code allocate assign classify recognize recognise capture itemize itemise recharge pass read base tie link
+  associate correspond belong match attribute connect back secure commit agree oblige obligate entitle bind bound subject
+  pay paid payment settle remit buy bought purchase order supply sell sold deliver ship perform render spend spent receive
+  collect arrive land hit move flow transfer debit clear process draw drawn originate schedule
+  expense expenditure income money fund debt outstanding balance rate level size quantity
+  full entire whole complete combined grand gross actual exact precise single flat fixed standard regular initial
+  ledger journal general bank register transaction deadline day month period time span last
+  service goods product job project matter legal professional business
+  before after beyond plus exclude inclusive round already later next
+  start begin end close open finish exceed top limit cap face see find found look turn place lie live
+  responsible liable maintain obtain ensure establish define determine calculate compute`);
+
 /** Words that change what a claim asserts, so that the source must have them or a synonym. */
 export const DECISIVE_WORDS = list(`
   overdue disputed approved rejected cancelled canceled refunded void voided duplicate duplicated discount penalty bonus
-  automatically exclusive twice`);
+  automatically exclusive twice only solely unlimited below above late early`);
+
+export const IRREGULAR_PASTS = list(
+  'paid lent sold bought sent spent gave told won lost took made built left met held',
+);
 
 /** Parts of a company's name that people leave out or add. */
 export const NAME_SUFFIXES = list(
@@ -114,6 +134,7 @@ export const PHRASES: [pattern: string, word: string][] = [
   ['sign(?:s|ed)? off', 'approved'],
   ['(?:turn(?:s|ed)?|show(?:s|ed)?) up', 'found'],
   ['(?:takes?|took) effect', 'effective'],
+  ['entered into', 'signed'],
   ['(?:has|have) to', 'must'],
 ];
 

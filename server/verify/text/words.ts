@@ -1,6 +1,15 @@
 import { createRequire } from 'node:module';
 import { stemmer as stem } from 'stemmer';
-import { ALTERNATIVES, DECISIVE_WORDS, LIGHT_WORDS, NEGATORS, STOP_WORDS, SYNONYMS } from './lexicon.ts';
+import {
+  ALTERNATIVES,
+  DECISIVE_WORDS,
+  IRREGULAR_PASTS,
+  LIGHT_WORDS,
+  NEGATORS,
+  REPORTING_WORDS,
+  STOP_WORDS,
+  SYNONYMS,
+} from './lexicon.ts';
 
 const MAX_REMEMBERED_WORDS = 200_000;
 /** SCOWL's levels: 10 holds the commonest 4,000 words, 20 the next 7,000 and 35 the next 27,000. */
@@ -22,6 +31,7 @@ function fold(word: string): string {
 
 const stopWords = new Set(STOP_WORDS);
 const lightKeys = new Set(LIGHT_WORDS.map(stem));
+const reportingKeys = new Set(REPORTING_WORDS.map(stem));
 const decisiveWords = new Set(DECISIVE_WORDS);
 const negators = new Set(NEGATORS);
 const synonyms = new Map<string, string[]>();
@@ -78,7 +88,9 @@ function positiveOf(word: string): string | undefined {
 }
 
 export const isNegator = (word: string) => negators.has(word);
+export const isPast = (word: string) => /[^e]ed$|agreed$/.test(word) || IRREGULAR_PASTS.includes(word);
 export const isLight = (key: string) => lightKeys.has(key);
+export const isReporting = (key: string) => reportingKeys.has(key);
 export const isDecisive = (word: string) => decisiveWords.has(word);
 export const synonymsOf = (key: string): string[] => synonyms.get(key) ?? [];
 export const alternativesOf = (key: string) => rivals.get(key);
