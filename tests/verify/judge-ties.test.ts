@@ -151,6 +151,36 @@ const CASES: [kind: string, source: string, supported: string, ...wrong: string[
     'The partners agreed to spend £4,000 on a van.',
     'The partners spent £4,000 on a van.',
   ],
+  [
+    'one invented word beside a sum',
+    '| Payee | Invoice | Amount | Paid on |\n|-|-|-|-|\n| Ostler Roofing | OR-215 | 940.00 | 2026-05-20 |\n| Tarn Glass | TG-31 | 75.50 | |',
+    'Ostler Roofing was paid 940.00 for OR-215 on 20 May 2026.',
+    'Ostler Roofing was paid 940.00 in cash for OR-215 on 20 May 2026.',
+    "Ostler Roofing's revised invoice OR-215 is for 940.00.",
+    'Ostler Roofing paid 940.00 on 20 May 2026.',
+  ],
+  [
+    "the customer's name on the seller's invoice",
+    'Ostler Roofing\n\nVantry Foods Inc.\nInvoice OR-215\nDue date: 4 June 2026\nTotal: $940.00',
+    'Ostler invoice OR-215 is due on 4 June 2026.',
+    'Vantry invoice OR-215 is due on 4 June 2026.',
+    "Vantry's OR-215 is due on 4 June 2026.",
+  ],
+  [
+    'a party with a name of its own choosing',
+    'Vantry Foods Ltd ("Bakery") engages Tarn Plant Ltd ("Supplier").\n\nBakery owns and insures the ovens. Tarn\'s liability is capped at £9,000.',
+    'Vantry insures the ovens.',
+    'Tarn insures the ovens.',
+    "Vantry's liability is capped at £9,000.",
+  ],
+  [
+    "a statement's sections",
+    'Statement 05/01/2026 - 05/31/2026\n\nDeposits and additions\n5/4    Vantry Foods    500.00\n5/19   Tarn Glass    60.00\n\nOther deductions\n5/6    Ostler & Co    940.00\n5/21   Cabwell    17.10',
+    'Ostler & Co was paid 940.00 on May 6.',
+    'Ostler & Co paid 940.00 on May 6.',
+    'Vantry Foods was paid 500.00 on May 4.',
+  ],
+  ['over and under budget', 'Fuel is $410 over budget.', 'Fuel is $410 above budget.', 'Fuel is $410 under budget.'],
 ];
 
 describe.each(CASES)('%s', (_kind, source, supported, ...wrong) => {
@@ -169,6 +199,7 @@ test("a ledger's row neither overrules a bill's total nor hides who was billed",
     'books.csv': 'Date,Name,Ref,Amount\n2026-05-04,Vantry Foods,OR-215,800.00\n2026-05-09,Tarn Glass,OR-216,75.50',
   };
   expect(judged('OR-215 is for £960.00.', files).verdict).toBe('verified');
+  expect(judged('Invoice OR-215 totals £800.00.', files).verdict).not.toBe('verified');
   expect(judged('OR-215 was booked at £960.00.', files).verdict).not.toBe('verified');
   expect(judged('Vantry Foods billed £800.00 on OR-215.', files).verdict).not.toBe('verified');
 });

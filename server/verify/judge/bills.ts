@@ -16,20 +16,22 @@ const SAID: [Side, before: RegExp, after: RegExp][] = [
   [
     'is billed',
     /\b(?:(?<!was |is |been |were )(?:billed|invoiced|charged)|(?:billed|invoiced|issued|addressed|sold) to|(?:owed|payable|due) (?:by|from)|(?:invoice|bill)(?: \S*\d\S*)? to) $/i,
-    new RegExp(`${SUFFIX} (?:(?:still )?owes?|(?:was|is|has been) (?:billed|invoiced|charged)|bought|ordered)\\b`),
+    new RegExp(
+      `${SUFFIX} (?:(?:still )?owes?|(?:was|is|has been) (?:billed|invoiced|charged)|bought|ordered|paid(?! (?:on|by|in)\\b)|pays)\\b`,
+    ),
   ],
   [
     'bills',
     /\b(?:owe[ds]?|(?:owed|owing|payable|due) to|(?:billed|invoiced|issued|raised) by|(?:invoice|bill)(?: \S*\d\S*)?,? from) $/i,
     new RegExp(
-      `${SUFFIX}(?: (?:billed|invoiced|charged|supplied|issued|raised|sent|expects|ask(?:s|ed)|is owed)|['’]s? (?:\\w+ ){0,2}(?:invoice|bill))\\b`,
+      `${SUFFIX}(?: (?:billed|invoiced|charged|supplied|issued|raised|sent|expects|ask(?:s|ed)|is owed|was paid)|['’]s? (?:(?!order|PO\\b|payment)\\w+ ){0,3}(?:invoice|bill|(?!PO)\\S*\\d\\w*))\\b`,
     ),
   ],
 ];
 const ADDRESSEE =
-  '(?:(?:bill(?:ed)?|sold|invoiced?|issued|charge) to|prepared for|(?:to|an)(?=\\W*(?::|$))|(?:customer|client|buyer|kunde)(?= name|\\W*(?:[:|]|$|\\s\\s)))';
+  '(?:(?:bill(?:ed)?|sold|invoiced?|issued|charge|deliver|ship) to|prepared for|(?:to|an)(?=\\W*(?::|$))|(?:customer|client|buyer|kunde|shipper|consignee|owner)(?= name|\\W*(?:[:|]|$|\\s\\s)))';
 const ADDRESSES = new RegExp(`(?:^|[|/]|\\s\\s)\\W*${ADDRESSEE}[^|]*\\|?[^|]*$`, 'i');
-const ADDRESSES_NEXT = new RegExp(`^\\W*(?:\\w+ / )?${ADDRESSEE}[*:]*(?:$|\\s{4})`, 'i');
+const ADDRESSES_NEXT = new RegExp(`^\\W*(?:\\w+ / )?${ADDRESSEE}[*:]*(?:$|\\s{4})|\\bbill to:?$`, 'i');
 const BILL_TO = /\b(?:invoice|bill|issued)\b(?: \S*\d\S*)? to $/i;
 const SENDER = /^\W*(?:from|vendor|supplier|seller|remit|issued by|pay(?:able)? to)\b/i;
 const SALES_ROW = /\b(?:sales(?! tax)|revenue|receivables?|debtors)\b/i;
@@ -39,6 +41,9 @@ const LOOKALIKES: [title: RegExp, said: RegExp][] = [
   [/\b(?:quot(?:e|ation)|estimate|pro[ -]?forma|angebot|devis)\b/i, /quot|estimat|forma|offer/i],
   [/(?<=\| |\s\s)(?:credit|payment|refund)(?= \||\s\s)/i, /credit|refund|pay|paid|settle/i],
 ];
+/** `Acme Foods Inc.` ends like a sentence. */
+const NAME_TOKENS = 5;
+const MAX_LINE_CHARS = 300;
 const SAYS_BILLED = /\b(?:invoiced?|bill(?:ed)?|charged|owe[sd]?|paid)\b/i;
 
 /** The right names on the right paper, but the claim has the customer billing, or the seller billed. */
@@ -49,8 +54,10 @@ export function sideFault({ names, text }: Statement, scope: Scope): Fault | und
     const said = SAID.find(
       ([, before, after]) => before.test(text.slice(0, first.start)) || after.test(text.slice(end)),
     );
-    const shown = said && sideShown(first, scope);
-    if (!shown || shown.side === said[0]) continue;
+    const isAttribute = /^ (?:invoice|bill|(?!PO)\S*\d)/.test(text.slice(end));
+    const shown = said || isAttribute ? sideShown(first, scope) : undefined;
+    // `the Acme invoice` may be one that we sent to Acme, but only our own sales book says so.
+    if (!shown || shown.side === (said?.[0] ?? (shown.unit === scope.row ? shown.side : 'bills'))) continue;
     const reason = `in the source, ${text.slice(first.start, end)} is the one who ${shown.side}`;
     return { kind: 'doubtful', about: 'bill', reason, unit: shown.unit };
   }
@@ -81,7 +88,9 @@ function sideShown({ key }: Token, scope: Scope): { side: Side; unit: Unit } | u
       return { side: /customer|client/i.test(column) ? 'is billed' : 'bills', unit: row };
     return SALES_ROW.test(row.text) ? { side: 'is billed', unit: row } : undefined;
   }
-  const top = units.slice(0, TOP_UNITS * 2).filter(({ kind }) => kind !== 'row' && kind !== 'header');
+  const top = units
+    .slice(0, TOP_UNITS * 2)
+    .filter(({ kind, text }) => kind !== 'row' && kind !== 'header' && text.length <= MAX_LINE_CHARS);
   const billed = top.flatMap((unit, index) =>
     namesIn(unit.tokens, unit.text)
       .filter(([first]) => isAddressed(unit, first as Token, top[index - 1]))
@@ -89,7 +98,9 @@ function sideShown({ key }: Token, scope: Scope): { side: Side; unit: Unit } | u
   );
   const own = billed.find(({ name }) => name.some((word) => word.key === key));
   if (own) return { side: 'is billed', unit: own.unit };
-  const unit = top.find((each) => each.kind !== 'sentence' && scope.holding(key).includes(each));
+  const unit = top.find(
+    (each) => (each.kind !== 'sentence' || each.tokens.length <= NAME_TOKENS) && scope.holding(key).includes(each),
+  );
   if (!unit || !(isBill(units) || top.some(({ text }) => /statement of account/i.test(text)))) return undefined;
   if (billed.length > 0 || SENDER.test(unit.text)) return { side: 'bills', unit };
   // With no label for either, the letterhead is the seller's, and another name near the top is the customer's.
@@ -99,7 +110,8 @@ function sideShown({ key }: Token, scope: Scope): { side: Side; unit: Unit } | u
 }
 
 function isLetterhead({ tokens: [first], text }: Unit, fileName: Token[]): boolean {
-  if (first?.kind !== 'word' || !first.capital || text.includes(':') || BILL_TITLE.test(first.text)) return false;
+  if (first?.kind !== 'word' || !first.capital || /^\W*\w+(?: \w+)? ?:/.test(text) || BILL_TITLE.test(first.text))
+    return false;
   return !isEnglish(first.word) || fileName.some(({ key }) => key === first.key);
 }
 
@@ -111,6 +123,6 @@ function isAddressed(unit: Unit, name: Token, above: Unit | undefined): boolean 
     unit.cells && above?.cells
       ? above.cells.find(({ start }, at) => (unit.aligned ? Math.abs(start - name.start) < 3 : at === name.clause))
       : undefined;
-  const isUnder = above && (label || !/\w/.test(before)) && ADDRESSES_NEXT.test((label ?? above).text.trim());
+  const isUnder = above && (label || !/\p{Lu}/u.test(before)) && ADDRESSES_NEXT.test((label ?? above).text.trim());
   return isUnder || (ADDRESSES.test(unit.text.slice(0, name.start + 1)) && /(?:[:|]|\bto|\s)[\s*]+$/i.test(before));
 }

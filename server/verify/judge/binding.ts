@@ -1,13 +1,14 @@
-import { type Figure, lastClause } from '../layout/figures.ts';
+import type { Figure } from '../layout/figures.ts';
 import { isBill } from '../layout/sums.ts';
 import type { Unit } from '../layout/units.ts';
 import { isFigure, type Token } from '../text/tokens.ts';
 import { agreement, areAlike, couldAgree, isMoney } from './agreement.ts';
-import { describedOf } from './clauses.ts';
+import { describedOf, hasWordsOf } from './clauses.ts';
 import { type Fault, figureFault } from './fault.ts';
 import { meaningFault, roleFault } from './meaning.ts';
 import { isRecordRow, type Scope } from './scope.ts';
 import { type Statement, TELLING } from './statement.ts';
+import { isItem, lesserAmountFault, namesWholeBill, otherTotalFault } from './totals.ts';
 
 /** By how much another figure must fit the claim's words better, in words, to cast doubt and to contradict. */
 const DOUBT_MARGIN = 0.25;
@@ -19,17 +20,8 @@ const SAME_ROLE = 0.5;
 const SAME_NOUN = 2;
 const FIGURES_TRIED = 20;
 const FIELD_TOKENS = 10;
-const NEAR = 0.3;
 const TOPIC = 0.4;
 const SYNONYM = 0.7;
-/** `the invoice for the oak` and `the oak invoice`, but not `on the invoice, the oak`. */
-const NAMES_WHOLE_BILL =
-  /\b(?:[Ii]nvoice|[Bb]ill|[Oo]rder)\b.{0,25}\b(?:for|covering|covers) \D{3}|(?<!\b(?:[Oo][nf]|[Ii]n|the|[Pp]er|[Uu]nder|\p{Lu}\S*)) (?:invoice|bill|order)\b/u;
-/** `Acme's March invoice came to`: the bill itself is the subject. */
-const BILL_AMOUNTS_TO =
-  /^(?:(?!\b(?:on|in|of|per|under)\b).)*\b(?:invoice|bill)(?: (?:no\. )?\S*\d\S*)?(?: from [^,]{1,40}?)?,? (?:(?:was|is)(?: for)?|(?:came|comes|amount\w+) to|total\w*|for) (?:about |roughly |around |approximately )?$/i;
-const BILL_WORD = /\b(?:invoiced?|bill(?:ed)?|charged)\b/i;
-const OWING = /\b(?:due|outstanding|ow(?:e[ds]?|ing)|payable|balance|remain\w*|to pay|unpaid|leaving)\b/i;
 
 /** A claim's figure, and the figure of the source that it stands for. */
 export interface Binding {
@@ -135,7 +127,10 @@ class Binder {
       );
       if (other) lead += this.#fit(other.claimed, found) - this.#fit(other.claimed, rival);
       const described = other || (isLoose(found) && !found.noun) ? undefined : describedOf(found, rival, isClaimed);
-      if (described === rival || (!other && this.#hasWordsOf(rival, found, claimed)))
+      if (
+        described === rival ||
+        (!other && !isLoose(found) && hasWordsOf(rival, found, claimed, this.#statement, this.#scope))
+      )
         lead = Math.max(lead, DOUBT_MARGIN);
       else if (described) continue;
       const isClose = rival.unit === found.unit || hasRoleOf(claimed, rival) || !isLoose(found);
@@ -151,36 +146,6 @@ class Binder {
     return undefined;
   }
 
-  /** The claim puts one sentence's figure with words that only another figure's sentence has. */
-  #hasWordsOf(rival: Figure, found: Figure, claimed: Figure): boolean {
-    if (
-      found.role ||
-      isLoose(found) ||
-      rival.unit === found.unit ||
-      [rival, found].some(({ unit }) => unit.kind !== 'sentence')
-    )
-      return false;
-    const { weights, nameWords } = this.#statement;
-    const words = [...weights.keys()].filter(
-      (token) =>
-        token.kind === 'word' &&
-        token.clause === claimed.token.clause &&
-        !nameWords.has(token) &&
-        !this.#scope.isTopic(token),
-    );
-    const holders = (token: Token) => this.#scope.keysFor(token).flatMap((key) => this.#scope.holding(key));
-    const onlyIn = (own: Figure, other: Figure) =>
-      words.filter(
-        (token) =>
-          (own.label.get(token.key) ?? 0) >= NEAR &&
-          !holders(token).some((unit) => unit === other.unit || unit === other.unit.heading),
-      );
-    const theirs = onlyIn(rival, found);
-    const isUnique = (token: Token) =>
-      (weights.get(token) ?? 0) >= TELLING && holders(token).every((unit) => unit === rival.unit);
-    return theirs.some(isUnique) || (theirs.length > 1 && onlyIn(found, rival).length === 0);
-  }
-
   #ownFault(claimed: Figure, found: Figure): Fault | undefined {
     const reason = `${claimed.token.text} is there only if day and month are read one way`;
     if (this.#agrees(claimed, found) === 'unsure') return figureFault('doubtful', claimed, reason, found);
@@ -194,13 +159,12 @@ class Binder {
       figureFault(kind, claimed, `in the source, ${token.text} is for ${what}`, found);
     if (found.isReference || claimed.isReference || (unit.kind !== 'sentence' && isTime(claimed))) return undefined;
     if (isMonth(claimed) && isBill(this.#scope.units)) return undefined;
-    const isWhole = () => claimed.role === 'total' || this.#namesWholeBill(claimed);
-    const isTotalOver = (total: Figure) =>
-      total.role === 'total' && total.unit.kind !== 'row' && sizeOf(total) > sizeOf(found);
-    const isItem =
-      isMoney(claimed) && !role && !unit.tokens.some(({ kind }) => kind === 'id') && isBill(this.#scope.units);
-    if (isItem && !unit.table?.itemised && isWhole() && this.#figures.some(isTotalOver))
-      return stray('doubtful', 'one item, not the whole');
+    const isPart = isItem(found, this.#figures, this.#scope) && (unit.kind === 'row' || isMoney(claimed));
+    const isUnnamed = isPart && unit.kind !== 'field' && this.#ownWords(unit).length === 0;
+    if (isPart && isMoney(claimed) && role !== 'unit price' && (namesWholeBill(claimed) || claimed.role === 'total')) {
+      const isPlain = unit.table?.itemised && (isUnnamed || namesWholeBill(claimed));
+      return stray(isPlain ? 'contradicted' : 'doubtful', 'one item, not the whole');
+    }
     if (isRecordRow(unit)) {
       const isNamed = [...unit.tokens, ...(unit.heading?.tokens ?? [])].some(
         ({ key, kind }) => kind !== 'date' && this.#telling.has(key),
@@ -212,73 +176,14 @@ class Binder {
         ? undefined
         : stray('doubtful', 'a row that the claim does not name');
     }
-    if (this.#isPartOfTotal(claimed, found)) {
-      const namesWhole =
-        isMoney(claimed) && role !== 'unit price' && (this.#namesWholeBill(claimed) || claimed.role === 'total');
-      if (namesWhole)
-        return stray(
-          unit.kind === 'row' && (this.#namesWholeBill(claimed) || this.#ownWords(unit).length === 0)
-            ? 'contradicted'
-            : 'doubtful',
-          'one item, not the whole',
-        );
-      if (unit.kind !== 'field' && this.#ownWords(unit).length === 0)
-        return stray(unit.kind === 'row' ? 'contradicted' : 'doubtful', 'one item, which the claim does not name');
-    }
-    const otherTotal = this.#otherTotal(claimed, found);
-    if (otherTotal)
-      return {
-        kind: 'doubtful',
-        about: 'bill',
-        reason: `the source has ${otherTotal.token.text} for this; ${token.text} is another of its totals`,
-        unit: otherTotal.unit,
-      };
-    if (isMoney(claimed) && !role && this.#meansWhole(claimed, found) && this.#hasLarger(found))
-      return stray('doubtful', 'a part, which the claim does not name');
-    return role === 'total' || role === 'balance' || this.#fit(claimed, found) > 0
-      ? undefined
-      : stray('doubtful', 'something else');
-  }
-
-  /** After a deposit or a part payment, what a bill comes to is not what is owed on it. */
-  #otherTotal(claimed: Figure, found: Figure): Figure | undefined {
-    const isTotal = ({ role, unit }: Figure) => (role === 'total' || role === 'balance') && unit.kind !== 'row';
-    if (!isTotal(found) || !isBill(this.#scope.units)) return undefined;
-    const isOwing = ({ unit, token }: Figure) => OWING.test(lastClause(unit.text.slice(0, token.start)));
-    const saysOwing =
-      isOwing(claimed) ||
-      /^(?: is| remains| still)* (?:outstanding|owing|owed|unpaid)/.test(claimed.unit.text.slice(claimed.token.end));
-    const meant = this.#figures.filter((figure) => isTotal(figure) && isMoney(figure) && isOwing(figure) === saysOwing);
-    return meant.some((figure) => this.#agrees(claimed, figure) === 'yes') ? undefined : meant[0];
-  }
-
-  /** The claim is about a bill, and has no word for what this amount is for, or says that it is the whole. */
-  #meansWhole(claimed: Figure, { label, unit }: Figure): boolean {
-    const { weights, nameWords, text, ids } = this.#statement;
-    if (ids.length === 0 && !BILL_WORD.test(text)) return false;
-    if (this.#namesWholeBill(claimed) && !BILL_WORD.test(unit.text) && isBill(this.#scope.units)) return true;
-    const describes = (token: Token) =>
-      token.kind === 'word' &&
-      !BILL_WORD.test(token.word) &&
-      this.#scope.keysFor(token).some((key) => label.has(key)) &&
-      !(nameWords.has(token) && this.#scope.isTopic(token));
-    return ![...weights.keys()].some(describes);
-  }
-
-  /** Whether a larger amount has as much to do with the claim's IDs. */
-  #hasLarger(found: Figure): boolean {
-    const tie = ({ label }: Figure) => Math.max(0, ...this.#statement.ids.map(({ key }) => label.get(key) ?? 0));
-    const isTied = (other: Figure) => tie(other) >= tie(found) || (other.unit !== found.unit && tie(other) > 0);
-    return this.#figures.some((other) => isMoney(other) && sizeOf(other) > sizeOf(found) && isTied(other));
-  }
-
-  #isPartOfTotal(claimed: Figure, { unit, role }: Figure): boolean {
-    if (unit.kind === 'row') return Boolean(unit.table?.itemised) && role !== 'total';
-    if (!isMoney(claimed)) return false;
-    const isItsTotal = (figure: Figure) =>
-      figure.role === 'total' &&
-      (unit.kind === 'field' || isBill(this.#scope.units) || figure.unit.paragraph === unit.paragraph);
-    return !role && this.#figures.some(isItsTotal);
+    if (isUnnamed)
+      return stray(unit.kind === 'row' ? 'contradicted' : 'doubtful', 'one item, which the claim does not name');
+    const isTied = role === 'total' || role === 'balance' || this.#fit(claimed, found) > 0;
+    return (
+      otherTotalFault(claimed, found, this.#figures, this.#scope) ??
+      lesserAmountFault(claimed, found, this.#figures, this.#statement, this.#scope) ??
+      (isTied ? undefined : stray('doubtful', 'something else'))
+    );
   }
 
   /** The claim's words that a row or sentence has, unless it has more and they are in the lines around it too. */
@@ -291,12 +196,6 @@ class Binder {
     return [...this.#telling].filter((key) => !this.#scope.holding(key).some(isAround) && isIn(key));
   }
 
-  #namesWholeBill({ token, role }: Figure): boolean {
-    const before = this.#statement.text.slice(0, token.start);
-    if (!role && /\b[Oo]n (?:\S+ ){1,3}(?:invoice|bill) (?:was|is) $/.test(before)) return false;
-    return NAMES_WHOLE_BILL.test(before) || BILL_AMOUNTS_TO.test(before);
-  }
-
   /** A figure in the right role is not put in doubt by others, but a total is not what one of its items came to. */
   #competes(claimed: Figure, found: Figure, rival: Figure): boolean {
     const isPrice = rival.role === 'unit price' && claimed.role !== 'unit price';
@@ -307,7 +206,7 @@ class Binder {
     const isProper = (token: Token) =>
       (token.kind !== 'word' || token.capital) && this.#ownWords(rival.unit).includes(token.key);
     if (isRecordRow(rival.unit)) return rival.unit.tokens.some(isProper);
-    if (claimed.role || this.#namesWholeBill(claimed) || !isNamed(rival.unit)) return false;
+    if (claimed.role || namesWholeBill(claimed) || !isNamed(rival.unit)) return false;
     const rows = rival.unit.kind === 'row' ? rival.unit.table?.rows : undefined;
     return rows
       ? rows.length > 1 && !rows.some((row) => row !== rival.unit && isNamed(row))
@@ -361,8 +260,6 @@ class Binder {
 }
 
 const hasRoleOf = (claimed: Figure, found: Figure) => found.role !== undefined && found.role === claimed.role;
-/** Bare digits may be an account's number or a postcode. */
-const sizeOf = ({ token }: Figure) => (token.kind === 'amount' && /\D/.test(token.text) ? token.value : 0);
 const isMonth = ({ token }: Figure) => token.kind === 'date' && !token.day;
 const isTime = ({ token }: Figure) => token.kind === 'date' || token.form === 'year';
 

@@ -1,5 +1,10 @@
 import type { Figure } from '../layout/figures.ts';
 import { isContent, type Token } from '../text/tokens.ts';
+import type { Scope } from './scope.ts';
+import { type Statement, TELLING } from './statement.ts';
+
+/** How closely a word must describe a figure to be that figure's. */
+const NEAR = 0.3;
 
 /**
  * Which of two figures in one sentence a claim describes: `frames for five years and parts for one`. What stands well
@@ -31,4 +36,30 @@ export function describedOf(found: Figure, rival: Figure, isClaimed: (token: Tok
   const beside = trails ? [left.at(-1)] : [left[at - 1], left[at + (first.measure ? 2 : 1)]];
   const isBeside = beside.some((token) => token && ofLeft.includes(token));
   return !hasAmount(ofLeft) && (hasAmount(ofRight) || !isBeside) ? second : undefined;
+}
+
+/** The claim puts one sentence's figure with words that only the rival's sentence has. */
+export function hasWordsOf(
+  rival: Figure,
+  found: Figure,
+  claimed: Figure,
+  { weights, nameWords }: Statement,
+  scope: Scope,
+): boolean {
+  if (found.role || rival.unit === found.unit || [rival, found].some(({ unit }) => unit.kind !== 'sentence'))
+    return false;
+  const words = [...weights.keys()].filter(
+    (token) =>
+      token.kind === 'word' && token.clause === claimed.token.clause && !nameWords.has(token) && !scope.isTopic(token),
+  );
+  const holders = (token: Token) => scope.keysFor(token).flatMap((key) => scope.holding(key));
+  const onlyIn = ({ label }: Figure, { unit }: Figure) =>
+    words.filter(
+      (token) =>
+        (label.get(token.key) ?? 0) >= NEAR && !holders(token).some((each) => each === unit || each === unit.heading),
+    );
+  const theirs = onlyIn(rival, found);
+  const isUnique = (token: Token) =>
+    (weights.get(token) ?? 0) >= TELLING && holders(token).every((unit) => unit === rival.unit);
+  return theirs.some(isUnique) || (theirs.length > 1 && onlyIn(found, rival).length === 0);
 }

@@ -35,7 +35,12 @@ export function otherDoerFault(statement: Statement, scope: Scope, wording: Word
             return names.slice(names.indexOf(agent)).some((other) => areSame(name, other))
               ? undefined
               : { doer: agent, unit };
-          const doer = names.find((other) => acts(other, tokens) && isSomeone(other));
+          // In `Ada owns and repairs it`, the second statement has the first one's subject.
+          const sharesSubject = tokens[0]?.text === 'and' && tokens[1]?.key === after(name, segment)[0]?.key;
+          const lead = sharesSubject ? unit.tokens.slice(0, unit.tokens.indexOf(tokens[0] as Token)) : tokens;
+          const doer = (sharesSubject ? namesAndParties(lead, unit.text, aliases).reverse() : names).find(
+            (other) => acts(other, lead) && isSomeone(other),
+          );
           if (!doer || areSame(name, doer)) return undefined;
           // `A received from B` is `B paid A`, so two parties can be told apart only by the same verb.
           const hasBoth = names.some((other) => areSame(name, other)) || ownNames.some((own) => areSame(own, doer));
@@ -56,26 +61,25 @@ export function otherDoerFault(statement: Statement, scope: Scope, wording: Word
   return undefined;
 }
 
-/** `payable by the landlord`, where the source has `payable by the tenant`. */
+/** `payable by the landlord`, where the source has `payable by the tenant`; `Ada's share` for `Bo's share`. */
 export function otherPartyFault(
   { tokens, text, nameWords }: Statement,
   scope: Scope,
   { passages }: Wording,
 ): Fault | undefined {
   const aliases = aliasesOf(scope.layout);
-  if (aliases.size === 0) return undefined;
   const partiesIn = (words: Token[], within: string) =>
-    namesAndParties(words, within, aliases)
-      .filter((name) => name.some(({ key }) => aliases.has(key)))
-      .map((name) => ({ name, link: /\b(by|to|from) (?:the )?$/.exec(within.slice(0, name[0]?.start))?.[1] }));
+    namesAndParties(words, within, aliases).map((name) => {
+      const last = name.at(-1) as Token;
+      if (/['’]s$/.test(last.text)) return { name, link: words[words.indexOf(last) + 1]?.key };
+      const isParty = name.some(({ key }) => aliases.has(key));
+      const isAttribute = /^ (?!under|with|from|each)\p{Ll}{4}/u.test(within.slice(last.end));
+      const link = /\b(by|to|from) (?:the )?$/.exec(within.slice(0, name[0]?.start))?.[1];
+      return { name, link: isParty && !isAttribute ? link : undefined };
+    });
   const unit = passages.find(({ adds }) => adds.some((token) => !nameWords.has(token) && !scope.isTopic(token)))?.unit;
   for (const { name, link } of partiesIn(tokens, text)) {
-    if (
-      !unit ||
-      !link ||
-      /^ \p{Ll}{4}/u.test(text.slice(name.at(-1)?.end).replace(/^ (?:under|within|with|from|each)\b/, ''))
-    )
-      continue;
+    if (!unit || !link) continue;
     const keys = name.flatMap((word) => scope.keysFor(word, { isName: true }));
     const linked = partiesIn(unit.tokens, unit.text).filter((other) => other.link === link);
     if (!linked[0] || linked.some((other) => other.name.some(({ key }) => keys.includes(key)))) continue;

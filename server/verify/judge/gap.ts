@@ -1,3 +1,4 @@
+import { isBill } from '../layout/sums.ts';
 import type { Unit } from '../layout/units.ts';
 import type { Token } from '../text/tokens.ts';
 import { isReporting } from '../text/words.ts';
@@ -52,8 +53,8 @@ export function unsaidEnding({ tokens, text, weights }: Statement, { absent }: W
 }
 
 /** IDs and sums weigh so much that the gap would hide one invented word beside them: `paid $500 by cheque`. */
-export function unsaidDetail({ tokens, ids, weights }: Statement, { absent }: Wording): Token | undefined {
-  if (ids.length === 0 && !tokens.some(isExactAmount)) return undefined;
+export function unsaidDetail({ tokens, ids, weights, figures }: Statement, { absent }: Wording): Token | undefined {
+  if (ids.length === 0 && !tokens.some(isExactAmount) && !figures.some(({ percent }) => percent)) return undefined;
   return absent.find(
     (token) =>
       token.kind === 'word' && (weights.get(token) ?? 0) >= TELLING && !token.negates && !isReporting(token.key),
@@ -98,6 +99,7 @@ function givenIn(statement: Statement, scope: Scope, { holders, named, passages 
     bindings.some(({ claimed, found }) => found && (found.column || isExactAmount(claimed.token)));
   const firstSentence = scope.units.findIndex(({ kind }) => kind === 'sentence');
   const top = scope.units.slice(0, Math.max(TITLE_UNITS.least, Math.min(firstSentence, TITLE_UNITS.most)));
+  const citesWholeBill = isBill(scope.units) && bindings.some(({ found }) => found?.role === 'total');
   const aliases = aliasesOf(scope.layout);
   return (token: Token): boolean => {
     const units = [...(holders.get(token) ?? [])];
@@ -105,7 +107,7 @@ function givenIn(statement: Statement, scope: Scope, { holders, named, passages 
     if (named.has(token) || (aliases.has(token.key) && units.length > 0)) return true;
     const speaksForAll = (unit: Unit) =>
       unit.kind === 'sentence'
-        ? isName && top.includes(unit)
+        ? citesWholeBill || (isName && top.includes(unit))
         : isForm || top.includes(unit) || passages.some((passage) => passage.unit.heading === unit);
     return units.some(speaksForAll);
   };

@@ -60,8 +60,8 @@ function sideOfAccount(text: string): string | undefined {
 
 function edgeOf({ unit, token }: Figure): string | undefined {
   const before = lastClause(unit.text.slice(0, token.start));
-  if (/\b(?:clos(?:ed|ing)|end(?:ed|ing)?|finished|carried|new balance)\b/i.test(before)) return 'closing';
-  return /\b(?:open(?:ed|ing)|beg[ai]n(?:ning)?|start(?:ed|ing)?|brought|previous)\b/i.test(before)
+  if (/\b(?:clos(?:e[sd]|ing)|end(?:s|ed|ing)?|finished|carried|new balance)\b/i.test(before)) return 'closing';
+  return /\b(?:open(?:s|ed|ing)|beg[ai]n(?:s|ning)?|start(?:s|ed|ing)?|brought|previous)\b/i.test(before)
     ? 'opening'
     : undefined;
 }

@@ -6,6 +6,8 @@ import type { Scope } from './scope.ts';
 import { namesIn, type Statement } from './statement.ts';
 import type { Wording } from './wording.ts';
 
+const WAYS_TO_PAY = /^(?:ACH|BACS|SEPA|EFT|CHAPS|Check|Cheque|Wire)$/i;
+
 /** IDs, names and quotations that the record lacks. */
 export function missingFaults(statement: Statement, scope: Scope, { holders, named }: Wording): Fault[] {
   const lacks = (token: Token) => holders.get(token)?.size === 0 && !named.has(token);
@@ -66,7 +68,7 @@ export function misplacedNameFault(
     });
     const isCounterparty = /\b(?:to|from) $/.test(before) || /^ was paid\b/.test(after);
     const { row } = scope;
-    const isInRow = (word: Token) => row && holders.get(word)?.has(row);
+    const isInRow = (word: Token) => row && holders.get(word)?.has(row) && !WAYS_TO_PAY.test(word.text);
     if (row && isCounterparty && !names.flat().some(isInRow) && namesIn(row.tokens, row.text).length > 0)
       return doubt('is not in this row', row);
     const id = ids.find(({ start }) => start > last.end && /^(?:['’]s)? (?:\w+ )?$/.test(text.slice(last.end, start)));

@@ -163,6 +163,9 @@ function isOpposite(own: Token[], source: Token[], scope: Scope): boolean {
   const ownKeys = new Set(own.flatMap((token) => scope.keysFor(token)));
   const isShared = ({ key }: Token) => ownKeys.has(key);
   const concerned = negators.filter((negator, index) => {
+    // `unpaid fees bear interest` denies nothing but payment.
+    if (ownNegators.length === 0 && wordOf(negator).startsWith('un') && isPast(wordOf(negator).slice(2)))
+      return isShared(negator);
     const at = source.indexOf(negator);
     const next = negators[index + 1];
     const said = source

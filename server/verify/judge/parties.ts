@@ -14,6 +14,11 @@ const DEFINED_AFTER = new RegExp(
   `${NAME}(?:, [^()]{0,80}?)?(?: \\((?:hereinafter )?["“‘']?(?:[Tt]he )?["“‘']?${DOER}["”’']?\\)|,? as ${PARTY})`,
   'gu',
 );
+/** After a company's name any word will, if it is quoted or the text goes on to use it. */
+const DEFINED_AFTER_COMPANY = new RegExp(
+  `${NAME}(?<=\\b(?:Inc|LLC|LLP|Ltd|Limited|GmbH|Co|Corp|Trust|plc)\\.?) \\((?:hereinafter )?(?:the )?(["“]?)(\\p{Lu}\\p{Ll}+)["”]?\\)`,
+  'gu',
+);
 const DEFINED_BEFORE = new RegExp(`${PARTY}(?::| \\||\\s\\s) +${NAME}(?<!${PARTY})`, 'gu');
 const NEXT_LABEL = new RegExp(` (?=${PARTY}:)`, 'g');
 const MENTIONS_PARTY = new RegExp(`${PARTY}|[a-z]["”’']?\\)`);
@@ -27,7 +32,7 @@ export function aliasesOf(layout: Layout): Map<string, string[]> {
   return aliases;
 }
 
-function findAliases({ units, style }: Layout): Map<string, string[]> {
+function findAliases({ units, style, text: whole }: Layout): Map<string, string[]> {
   const aliases = new Map<string, string[]>();
   const wordsOf = (text = '') => tokenize(text, style).filter(isContent);
   const link = (from: string[], to: string[]) => {
@@ -38,6 +43,9 @@ function findAliases({ units, style }: Layout): Map<string, string[]> {
     const text = unit.text.replaceAll('*', '').replace(NEXT_LABEL, '; ');
     const pairs = [
       ...[...text.matchAll(DEFINED_AFTER)].map((match) => [match[1], match[2] ?? match[3]]),
+      ...[...text.matchAll(DEFINED_AFTER_COMPANY)]
+        .filter((match) => match[2] || whole.includes(`he ${match[3]} `))
+        .map((match) => [match[1], match[3]]),
       ...[...text.matchAll(DEFINED_BEFORE)].map((match) => [match[2], match[1]]),
     ];
     for (const [name, party] of pairs) {

@@ -49,9 +49,9 @@ function showsPayment({ row, units, layout }: Scope, found: Figure | undefined):
 /** Only a bank's rows tell: in a ledger, a debit can be either. */
 function directionShown({ unit, token, column, role }: Figure): Direction | undefined {
   if (role === 'balance' || token.kind !== 'amount' || !isRecordRow(unit)) return undefined;
-  const section = unit.heading?.text ?? '';
-  const listsIn = /deposits|credits/i.test(section);
-  if (listsIn !== /withdrawals|debits/i.test(section)) return listsIn ? 'in' : 'out';
+  const section = (unit.heading ?? (unit.table?.header?.cells ? undefined : unit.table?.header))?.text ?? '';
+  const listsIn = /deposits|credits|additions|receipts|money in/i.test(section);
+  if (listsIn !== /withdrawals|debits|deductions|checks paid|money out/i.test(section)) return listsIn ? 'in' : 'out';
   if (!isBankRow(unit)) return undefined;
   const mark = /^ ?[CD]R\b/i.exec(unit.text.slice(token.end))?.[0] ?? column?.text ?? '';
   const [isOut, isIn] = [OUT_COLUMN.test(mark), IN_COLUMN.test(mark)];
@@ -68,9 +68,12 @@ function directionShown({ unit, token, column, role }: Figure): Direction | unde
 function directionSaid({ text, names }: Statement, { label }: Figure): Direction | undefined {
   const party = names.find((name) => name.some(({ key }) => label.has(key)));
   const [before, after] = party ? [text.slice(0, party[0]?.start), text.slice(party.at(-1)?.end)] : ['', ''];
-  if (/\b(?:to|paid)(?: the)? $/.test(before) || /^\S* (?:\p{Lu}\S* )?(?:was paid|received)\b/u.test(after))
+  if (
+    /\b(?:to|paid|gave|sent)(?: the)? $/.test(before) ||
+    /^\S* (?:& )?(?:\p{Lu}\S* )?(?:was paid|received)\b/u.test(after)
+  )
     return 'out';
-  if (/^\S* (?:\p{Lu}\S* )?(?:paid|deposited|remitted)\b/u.test(after)) return 'in';
+  if (/^\S* (?:& )?(?:\p{Lu}\S* )?(?:paid|deposited|remitted)\b/u.test(after)) return 'in';
   if (/\b(?:withdr[ae]w\w*|debit(?:ed)?|paid out|went out|charged)\b/i.test(text)) return 'out';
   return /\b(?:deposit(?:ed)?|receipt|received|credited|paid in|came in|earned)\b/i.test(text) ? 'in' : undefined;
 }

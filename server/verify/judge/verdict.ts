@@ -56,19 +56,10 @@ function dispute(statement: Statement, supporting: Assessment, all: Assessment[]
   const isIdentified = [...statement.ids, ...statement.subject].some(({ kind }) => kind === 'id');
   for (const other of all) {
     const [fault, ...more] = other.faults;
-    // A ledger's row seldom says who billed whom or what is still owed, so the bill itself decides.
-    const billFault = other.faults.find(({ about }) => about === 'bill');
-    const isSameBill = other.faults.every(
-      ({ kind, about }) => kind !== 'missing' && (kind !== 'contradicted' || about === 'amount'),
-    );
-    if (
-      billFault &&
-      (isIdentified ? isSameBill : fault === billFault) &&
-      supporting.scope.row &&
-      !other.scope.row &&
-      other.bindings.length > 0
-    )
-      return { verdict: 'uncertain', reason: billFault.reason, contradicted: false, basis: [other, supporting] };
+    // A ledger's row seldom says who billed whom, what is still owed or whether tax is in, so the bill itself decides.
+    const objection = supporting.scope.row && billsObjection(statement, other, isIdentified);
+    if (objection)
+      return { verdict: 'uncertain', reason: objection.reason, contradicted: false, basis: [other, supporting] };
     if (fault?.kind !== 'contradicted' || more.length > 0) continue;
     if (other.scope.layout === supporting.scope.layout && supporting.scope.row && !other.scope.row) continue;
     const basis = [other, supporting];
@@ -95,20 +86,33 @@ function dispute(statement: Statement, supporting: Assessment, all: Assessment[]
   return undefined;
 }
 
+function billsObjection(
+  { text }: Statement,
+  { faults, scope, bindings }: Assessment,
+  isIdentified: boolean,
+): Fault | undefined {
+  const isSameBill = faults.every(
+    ({ kind, about }) => kind === 'doubtful' || (kind === 'contradicted' && about === 'amount'),
+  );
+  if (scope.row || bindings.length === 0 || !isSameBill) return undefined;
+  const net = bindings.find(({ found, fault }) => fault && found?.role === 'subtotal');
+  if (net && isBill(scope.units) && /invoice|bill|total/i.test(text) && !CITES_BOOKS.test(text)) return net.fault;
+  return (isIdentified ? faults : faults.slice(0, 1)).find(({ about }) => about === 'bill');
+}
+
+/** A firm's own books seldom name it, so a row that lacks only that name says nothing against the claim. */
+function mayLackOwnName({ names, ids, text }: Statement, { scope, faults, wording }: Assessment): boolean {
+  if (!scope.row || faults.filter(({ about }) => about !== 'wording').length > 1) return false;
+  const hasOtherName = names.some((name) => name.every((word) => wording.holders.get(word)?.size));
+  return hasOtherName || (ids.length === 0 && /^\S+['’]s /.test(text));
+}
+
 function shortfall(statement: Statement, closest: Assessment): Decision {
-  const { faults, gap, wording } = closest;
+  const { faults, gap } = closest;
   const isAboutMoney = statement.ids.length > 0 || statement.tokens.some(isExactAmount);
   const isDecisive = ({ kind, about }: Fault) => {
     if (kind !== 'missing') return kind === 'contradicted';
-    // A firm's own books seldom name it.
-    const hasOtherName = statement.names.some((name) => name.every((word) => wording.holders.get(word)?.size));
-    if (
-      about === 'name' &&
-      faults.filter((each) => each.about !== 'wording').length === 1 &&
-      hasOtherName &&
-      closest.scope.row
-    )
-      return false;
+    if (about === 'name' && mayLackOwnName(statement, closest)) return false;
     return isAboutMoney || about === 'amount';
   };
   const decisive = faults.find((fault) => fault.about === 'id' && isDecisive(fault)) ?? faults.find(isDecisive);

@@ -16,7 +16,7 @@ const AMOUNT_LABELS: [AmountRole, RegExp][] = [
   [
     'subtotal',
     pattern(
-      `${WITHOUT_TAX}|sub[ -]?total|sous-total|zwischensumme|netto|imponib|\\btaxable|\\bnet\\b(?! (?!amount|total|value|price|sum|of|is|was)[a-z])`,
+      `${WITHOUT_TAX}|sub[ -]?total|sous-total|zwischensumme|netto|\\bnett\\b|imponib|\\btaxable|\\bnet\\b(?! (?!amount|total|value|price|sum|of|is|was)[a-zà])`,
     ),
   ],
   ['tax', pattern(`\\b${TAX}(?! (?:invoice|id|no|number|reg|point|year|return|advi))`)],
@@ -49,7 +49,7 @@ const DATE_LABELS: [DateRole, RegExp][] = [
   ],
   [
     'due date',
-    /(?:\bdue\b(?! to\b)|(?<=amount |sum |total |balance |payment )due\b)(?: date| on| by)?|deadline|\bterms\b.{0,20}\($|\bpayable\b(?: \S+){0,4} (?:on|before|until)\W*$|\b(?:by|no later than|on or before|to be (?:paid|settled) on)\W*$|\bpay(?:ment)? before|fällig|zahlbar bis|échéance|vencimiento|scadenza|vervaldatum/gi,
+    /(?:\bdue\b(?! to\b)|(?<=amount |sum |total |balance |payment )due\b)(?: date| on| by)?|deadline|last da(?:y|te)|(?:day|date) for payment|\bterms\b.{0,20}\($|\bpayable\b(?: \S+){0,4} (?:on|before|until)\W*$|\b(?:by|no later than|on or before|to be (?:paid|settled) on|be (?:paid|settled) before)\W*$|\bpay(?:ment)? before|fällig|zahlbar bis|échéance|vencimiento|scadenza|vervaldatum/gi,
   ],
   [
     'payment date',
@@ -58,7 +58,7 @@ const DATE_LABELS: [DateRole, RegExp][] = [
   ['start date', /\b(?:commenc\w+|start\w*|beg[iau]n\w*|effective|takes? effect|took effect)\b|\bfrom\W*$/gi],
   [
     'end date',
-    /\b(?:expir\w+|terminat(?:es|ed|ion date)|matur\w+|end(?:s|ed|ing)?|lapses?|runs? out)\b|\b(?<!payable )(?:through|until|till)\W*$|^ (?:to|[–-]) $/gi,
+    /\b(?:expir\w+|terminat(?:es|ed|ion date)|matur\w+|end(?:s|ed|ing)?|lapses?|runs? (?:out|to))\b|\b(?<!payable )(?:through|until|till)\W*$|^ (?:to|[–-]) $/gi,
   ],
   ['signing date', /\b(?:signed|executed|entered into)\b|(?<=(?:agreement|lease|contract) (?:is|was) )made\b/gi],
   ['delivery date', /\b(?:delivered|shipped|dispatched|(?:delivery|ship|shipping) date)\b|lieferdatum/gi],
@@ -83,7 +83,11 @@ export function dateRole(before: string, after = ''): DateRole | undefined {
 
 export function dateRolesIn(text: string): DateRole[] {
   const found = DATE_LABELS.flatMap(([role, label]) =>
-    [...spaced(text).matchAll(label)].map((match) => ({ role, end: match.index + match[0].length })),
+    [
+      ...spaced(text)
+        .replace(/ the $/, ' ')
+        .matchAll(label),
+    ].map((match) => ({ role, end: match.index + match[0].length })),
   );
   return found.sort((a, b) => a.end - b.end).map(({ role }) => role);
 }

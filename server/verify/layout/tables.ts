@@ -44,7 +44,7 @@ export function markTables(units: Unit[], gridHeader: number | undefined) {
     }
   }
   headFirstGroups(units);
-  for (const { table } of units) if (table && isForm(table)) unmarkRows(table);
+  for (const { kind, table } of units) if (kind === 'header' && table && isForm(table)) unmarkRows(table);
   // The total under a group of rows is that group's.
   for (const [total, row] of closers) {
     const isGrouped = row?.table?.rows.some(({ heading }) => heading !== row.heading);

@@ -53,6 +53,8 @@ const STARTING_WITH_MONTH = [
 ];
 const MAY_BE_DATE = /\d{4}[-/. 年]|\d\d?\.?[-/ ]?\p{L}/uy;
 const NUMERIC = /(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d]|[-/.]\d)/y;
+/** `2/3` is a date only as a whole cell. */
+const SHORTEST = /(?<=^\s{0,8})(\d\d?)(\/)(\d)(?=\s*$)/y;
 /** `03/10` is a date where it opens a row or follows `on`. Elsewhere it may be a fraction or a score. */
 const YEARLESS =
   /(?<=^\s{0,8}|\b(?:on|by|due|dated) )(\d\d?(?=\/\d\d)|\d\d)([/.])(\d\d)(?:(?<=\.\d\d)\.|(?<=\/\d\d))(?=[\s,.]|$)(?![.,]\d)/y;
@@ -65,7 +67,8 @@ export const namesOfMonth = (month: number): string[] => MONTH_NAMES[month - 1] 
 /** Reads the date that starts at `at`, on a digit or a month's name. */
 export function dateAt(text: string, at: number): { date: WrittenDate; end: number } | undefined {
   const startsWithDigit = /\d/.test(text.charAt(at));
-  const numeric = startsWithDigit && (matchAt(NUMERIC, text, at) ?? matchAt(YEARLESS, text, at));
+  const numeric =
+    startsWithDigit && (matchAt(NUMERIC, text, at) ?? matchAt(YEARLESS, text, at) ?? matchAt(SHORTEST, text, at));
   if (numeric) {
     const date = numericDate(numeric);
     return date && { date, end: at + numeric[0].length };

@@ -31,13 +31,13 @@ export const LIGHT_WORDS = list(`
 
 /** How reports word a sum or a bill. Unlike `cheque` or `revised`, none adds a fact, so a source may lack one. */
 export const REPORTING_WORDS = list(`
-  apply add attract incur impose levy assess deduct subtract grant offer produce yield generate result reveal reflect
+  apply add added credited attract incur impose levy assess deduct subtract grant offer produce yield generate result reveal reflect
   represent equal work average demand request seek claim quote cite specify stipulate identify confirm present submit
   label mark code allocate assign classify recognize recognise capture itemize itemise recharge pass read base tie link
   associate correspond belong match attribute connect back secure commit agree oblige obligate entitle bind bound subject
   pay paid payment settle remit buy bought purchase order supply sell sold deliver ship perform render spend spent receive
   collect arrive land hit move flow transfer debit clear process draw drawn originate schedule
-  expense expenditure income money fund debt outstanding balance rate level size quantity
+  expense expenditure income money fund debt outstanding balance rate level size quantity hour piece bag box pack
   full entire whole complete combined grand gross actual exact precise single flat fixed standard regular initial
   ledger journal general bank register transaction deadline day month period time span last
   service goods product job project matter legal professional business
@@ -80,7 +80,7 @@ export const SYNONYMS = groups(`
   ship deliver delivery shipment dispatch | freight shipping carriage transport | goods product merchandise cargo
   repair fix maintain maintenance mend | defect fault faulty defective flaw | damage harm | tax vat gst iva tva mwst btw
   year annual annually yearly annum | month monthly | week weekly | day daily | quarter quarterly | hour hourly hr hrs
-  quantity qty | write wrote written author | sign execute signature | govern apply | discount reduction
+  extra additional | quantity qty | write wrote written author | sign execute signature | govern apply | discount reduction
   before prior earlier previous previously ahead advance former | after later subsequent subsequently following
   die died death dead kill fatal | born birth | marry marriage wed wedding wife husband spouse | injure injury hurt wound
   arrest detain custody apprehend | jail prison imprison incarcerate | accuse allege charge allegation
@@ -134,6 +134,8 @@ export const PHRASES: [pattern: string, word: string][] = [
   ['sign(?:s|ed)? off', 'approved'],
   ['(?:turn(?:s|ed)?|show(?:s|ed)?) up', 'found'],
   ['(?:takes?|took) effect', 'effective'],
+  ['over(?= (?:the )?(?:budget|plan|target|forecast|limit))', 'above'],
+  ['under(?= (?:the )?(?:budget|target|forecast|limit))', 'below'],
   ['entered into', 'signed'],
   ['(?:has|have) to', 'must'],
 ];

@@ -54,7 +54,7 @@ const NOT_AN_ID = /^(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR)\d|^(?:mid|pre|post)-/i;
 const PHRASE = new RegExp(`(?:${PHRASES.map(([pattern]) => `(${pattern})`).join('|')})\\b`, 'iy');
 const PHRASE_STARTS = new Set(
   `no not cannot at up down on whether as in free pass passed passes go goes went going turn turns turned show shows
-  showed sign signs signed take takes took has have instead rather other except apart decided voted advised ruled yet entered`.split(
+  showed sign signs signed take takes took has have instead rather other except apart decided voted advised ruled yet entered over under`.split(
     /\s+/,
   ),
 );
