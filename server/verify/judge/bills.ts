@@ -1,4 +1,4 @@
-import { BILL_TITLE, isBill, TOP_UNITS } from '../layout/sums.ts';
+import { BILL_TITLE, TOP_UNITS } from '../layout/sums.ts';
 import { columnOf, type Unit } from '../layout/units.ts';
 import type { Token } from '../text/tokens.ts';
 import { isEnglish } from '../text/words.ts';
@@ -24,7 +24,7 @@ const SAID: [Side, before: RegExp, after: RegExp][] = [
     'bills',
     /\b(?:owe[ds]?|(?:owed|owing|payable|due) to|(?:billed|invoiced|issued|raised) by|(?:invoice|bill)(?: \S*\d\S*)?,? from) $/i,
     new RegExp(
-      `${SUFFIX}(?: (?:billed|invoiced|charged|supplied|issued|raised|sent|expects|ask(?:s|ed)|is owed|was paid)|['’]s? (?:(?!order|PO\\b|payment)\\w+ ){0,3}(?:invoice|bill|(?!PO)\\S*\\d\\w*))\\b`,
+      `${SUFFIX}(?: (?:billed|invoiced|charged|supplied|issued|raised|sent|expects|ask(?:s|ed)|is owed|was paid)|['’]s? (?:(?:(?!order|payment)\\w+ ){0,3}(?:invoice|bill)|(?!PO)[A-Z][\\w/-]*\\d\\w*))\\b`,
     ),
   ],
 ];
@@ -54,7 +54,7 @@ export function sideFault({ names, text }: Statement, scope: Scope): Fault | und
     const said = SAID.find(
       ([, before, after]) => before.test(text.slice(0, first.start)) || after.test(text.slice(end)),
     );
-    const isAttribute = /^ (?:invoice|bill|(?!PO)\S*\d)/.test(text.slice(end));
+    const isAttribute = /^ (?:invoice|bill|(?!PO)[A-Z][\w/-]*\d)/.test(text.slice(end));
     const shown = said || isAttribute ? sideShown(first, scope) : undefined;
     // `the Acme invoice` may be one that we sent to Acme, but only our own sales book says so.
     if (!shown || shown.side === (said?.[0] ?? (shown.unit === scope.row ? shown.side : 'bills'))) continue;
@@ -101,7 +101,7 @@ function sideShown({ key }: Token, scope: Scope): { side: Side; unit: Unit } | u
   const unit = top.find(
     (each) => (each.kind !== 'sentence' || each.tokens.length <= NAME_TOKENS) && scope.holding(key).includes(each),
   );
-  if (!unit || !(isBill(units) || top.some(({ text }) => /statement of account/i.test(text)))) return undefined;
+  if (!unit || !(scope.isBill || top.some(({ text }) => /statement of account/i.test(text)))) return undefined;
   if (billed.length > 0 || SENDER.test(unit.text)) return { side: 'bills', unit };
   // With no label for either, the letterhead is the seller's, and another name near the top is the customer's.
   const letterhead = top.slice(0, 2).find((each) => isLetterhead(each, layout.name));

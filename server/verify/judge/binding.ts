@@ -1,5 +1,4 @@
 import type { Figure } from '../layout/figures.ts';
-import { isBill } from '../layout/sums.ts';
 import type { Unit } from '../layout/units.ts';
 import { isFigure, type Token } from '../text/tokens.ts';
 import { agreement, areAlike, couldAgree, isMoney } from './agreement.ts';
@@ -158,7 +157,7 @@ class Binder {
     const stray = (kind: Fault['kind'], what: string) =>
       figureFault(kind, claimed, `in the source, ${token.text} is for ${what}`, found);
     if (found.isReference || claimed.isReference || (unit.kind !== 'sentence' && isTime(claimed))) return undefined;
-    if (isMonth(claimed) && isBill(this.#scope.units)) return undefined;
+    if (isMonth(claimed) && this.#scope.isBill) return undefined;
     const isPart = isItem(found, this.#figures, this.#scope) && (unit.kind === 'row' || isMoney(claimed));
     const isUnnamed = isPart && unit.kind !== 'field' && this.#ownWords(unit).length === 0;
     if (isPart && isMoney(claimed) && role !== 'unit price' && (namesWholeBill(claimed) || claimed.role === 'total')) {

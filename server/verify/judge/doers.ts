@@ -68,6 +68,7 @@ export function otherPartyFault(
   { passages }: Wording,
 ): Fault | undefined {
   const aliases = aliasesOf(scope.layout);
+  if (aliases.size === 0 && !/['’]s /.test(text)) return undefined;
   const partiesIn = (words: Token[], within: string) =>
     namesAndParties(words, within, aliases).map((name) => {
       const last = name.at(-1) as Token;

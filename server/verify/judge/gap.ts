@@ -1,4 +1,3 @@
-import { isBill } from '../layout/sums.ts';
 import type { Unit } from '../layout/units.ts';
 import type { Token } from '../text/tokens.ts';
 import { isReporting } from '../text/words.ts';
@@ -99,7 +98,7 @@ function givenIn(statement: Statement, scope: Scope, { holders, named, passages 
     bindings.some(({ claimed, found }) => found && (found.column || isExactAmount(claimed.token)));
   const firstSentence = scope.units.findIndex(({ kind }) => kind === 'sentence');
   const top = scope.units.slice(0, Math.max(TITLE_UNITS.least, Math.min(firstSentence, TITLE_UNITS.most)));
-  const citesWholeBill = isBill(scope.units) && bindings.some(({ found }) => found?.role === 'total');
+  const citesWholeBill = scope.isBill && bindings.some(({ found }) => found?.role === 'total');
   const aliases = aliasesOf(scope.layout);
   return (token: Token): boolean => {
     const units = [...(holders.get(token) ?? [])];

@@ -1,4 +1,5 @@
 import type { Layout } from '../layout/layout.ts';
+import { isBill } from '../layout/sums.ts';
 import type { Unit } from '../layout/units.ts';
 import type { Token } from '../text/tokens.ts';
 import { synonymsOf } from '../text/words.ts';
@@ -16,6 +17,7 @@ export class Scope {
   readonly row?: Unit;
   readonly #holders = new Map<string, Unit[]>();
   #units?: Unit[];
+  #isBill?: boolean;
 
   constructor(layout: Layout, record: number, row?: Unit) {
     this.layout = layout;
@@ -26,6 +28,11 @@ export class Scope {
   get units(): Unit[] {
     this.#units ??= this.layout.units.filter((unit) => this.has(unit));
     return this.#units;
+  }
+
+  get isBill(): boolean {
+    this.#isBill ??= isBill(this.units);
+    return this.#isBill;
   }
 
   has(unit: Unit): boolean {

@@ -98,6 +98,7 @@ export function namesIn(tokens: Token[], text: string): WordToken[][] {
 function isOrdinaryOpener([first, second]: WordToken[], text: string): boolean {
   if (!first || !/(?:^|[:;.!?]\s|["“])[\s*_(]*$/.test(text.slice(Math.max(0, first.start - 6), first.start)))
     return false;
+  if (/^ (?:& \p{Lu}|(?:Ltd|Inc|LLC)\b)/u.test(text.slice(first.end, first.end + 6))) return false;
   const isInflected = /(?:ing|ly|ed|tion|ment|ity|ness)s?$/.test(first.word);
   if (!isEnglish(first.word)) return isInflected && !second && first.word.length > 7;
   return !second || !isEnglish(second.word) || isInflected || isLight(first.key) || text[first.end] === '-';

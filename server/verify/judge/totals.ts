@@ -1,5 +1,4 @@
 import { type Figure, lastClause } from '../layout/figures.ts';
-import { isBill } from '../layout/sums.ts';
 import type { Token } from '../text/tokens.ts';
 import { agreement, isMoney } from './agreement.ts';
 import { type Fault, figureFault } from './fault.ts';
@@ -28,7 +27,7 @@ export function isItem(found: Figure, figures: Figure[], scope: Scope): boolean 
   if (unit.kind === 'row' && unit.table?.itemised) return role !== 'total';
   if (role || !isMoney(found)) return false;
   // A line with an ID of its own is about another paper.
-  const isOnBill = isBill(scope.units) && !unit.tokens.some(({ kind }) => kind === 'id');
+  const isOnBill = scope.isBill && !unit.tokens.some(({ kind }) => kind === 'id');
   const isItsTotal = (total: Figure) =>
     total.role === 'total' &&
     (unit.kind === 'row'
@@ -40,7 +39,7 @@ export function isItem(found: Figure, figures: Figure[], scope: Scope): boolean 
 /** After a deposit or a part payment, what a bill comes to is not what is owed on it. */
 export function otherTotalFault(claimed: Figure, found: Figure, figures: Figure[], scope: Scope): Fault | undefined {
   const isTotal = ({ role, unit }: Figure) => (role === 'total' || role === 'balance') && unit.kind !== 'row';
-  if (!isTotal(found) || !isBill(scope.units)) return undefined;
+  if (!isTotal(found) || !scope.isBill) return undefined;
   const isOwing = ({ unit, token }: Figure) =>
     OWING.test(lastClause(unit.text.slice(0, token.start))) || OWING_AFTER.test(unit.text.slice(token.end));
   const saysOwing = isOwing(claimed);
@@ -71,7 +70,7 @@ export function lesserAmountFault(
     !BILL_WORD.test(token.word) &&
     scope.keysFor(token).some((key) => found.label.has(key)) &&
     !(nameWords.has(token) && scope.isTopic(token));
-  const saysWhole = namesWholeBill(claimed) && !BILL_WORD.test(found.unit.text) && isBill(scope.units);
+  const saysWhole = namesWholeBill(claimed) && !BILL_WORD.test(found.unit.text) && scope.isBill;
   if (!saysWhole && [...weights.keys()].some(describes)) return undefined;
   const tie = ({ label }: Figure) => Math.max(0, ...ids.map(({ key }) => label.get(key) ?? 0));
   const isTied = (other: Figure) => tie(other) >= tie(found) || (other.unit !== found.unit && tie(other) > 0);

@@ -1,6 +1,5 @@
 import type { ClaimVerdict } from '../../../lib/verify.ts';
 import type { Layout } from '../layout/layout.ts';
-import { isBill } from '../layout/sums.ts';
 import { type Assessment, assess } from './assess.ts';
 import type { Fault } from './fault.ts';
 import { scopesFor } from './scope.ts';
@@ -72,7 +71,7 @@ function dispute(statement: Statement, supporting: Assessment, all: Assessment[]
     if (
       other.scope.row &&
       !supporting.scope.row &&
-      isBill(supporting.scope.units) &&
+      supporting.scope.isBill &&
       lead < CLOSER_BY &&
       !CITES_BOOKS.test(statement.text)
     )
@@ -96,7 +95,7 @@ function billsObjection(
   );
   if (scope.row || bindings.length === 0 || !isSameBill) return undefined;
   const net = bindings.find(({ found, fault }) => fault && found?.role === 'subtotal');
-  if (net && isBill(scope.units) && /invoice|bill|total/i.test(text) && !CITES_BOOKS.test(text)) return net.fault;
+  if (net && scope.isBill && /invoice|bill|total/i.test(text) && !CITES_BOOKS.test(text)) return net.fault;
   return (isIdentified ? faults : faults.slice(0, 1)).find(({ about }) => about === 'bill');
 }
 
