@@ -19,7 +19,12 @@ export const runIn = (root, unheld = []) => ({
 
 /** Calls tools as one agent would, with nothing to authorize or record. */
 export function toolCaller(root) {
-  const agent = { run: runIn(root), reads: new Map(), signal: new AbortController().signal };
+  const agent = {
+    run: runIn(root),
+    model: { window: 200_000 },
+    reads: new Map(),
+    signal: new AbortController().signal,
+  };
   return async (tool, input) => {
     const result = await tool.run(input, { agent, call: 'call', grant: { sandboxed: false }, output() {} });
     for (const read of result.reads ?? []) agent.reads.set(read.path, [...(agent.reads.get(read.path) ?? []), read]);
