@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { CLOCK_TICK_MS } from '../../server/safety/checkpoints/disk.ts';
 import { changeRecorder } from '../../server/safety/checkpoints/recorder.ts';
 import { tempFolder } from '../support/folders.ts';
 
@@ -17,6 +18,8 @@ export function workspace(files = {}, limits = undefined) {
   let turns = 0;
 
   function begin(options = {}) {
+    // File times are coarse, so what a test has only just set up could pass for the turn's own work.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, CLOCK_TICK_MS);
     const recorder = changeRecorder({ ...place, turn: ++turns, ...options });
     const run = (command: string) => recorder.aroundCommand(() => shell(command));
     return {
