@@ -72,6 +72,9 @@ export const VERDICTS: ClaimVerdict[] = ['verified', 'uncertain', 'not_found'];
 const MAX_NAMED_PATHS = 20;
 const MAX_TO_MEND = 100;
 
+export const worstFirst = (claims: CheckedClaim[]): CheckedClaim[] =>
+  claims.toSorted((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict));
+
 export const tallyOf = (claims: CheckedClaim[], verdict: ClaimVerdict): string =>
   `${VERDICT_MARKS[verdict]} ${claims.filter((claim) => claim.verdict === verdict).length} ${VERDICT_WORDS[verdict]}`;
 
@@ -129,8 +132,7 @@ export function mendPrompt(report: VerifyReport): string | null {
 
 /** A list for a model to read, with the worst claims first. */
 export function listClaims(claims: CheckedClaim[]): string {
-  const items = claims
-    .toSorted((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict))
+  const items = worstFirst(claims)
     .slice(0, MAX_TO_MEND)
     .map((claim) => `- ${describeClaim(claim)}`);
   const rest = claims.length - items.length;

@@ -11,6 +11,7 @@ import {
   VERDICT_MARKS,
   VERDICT_WORDS,
   VERDICTS,
+  worstFirst,
 } from '../../lib/verify.ts';
 import { send } from '../client/send.ts';
 import { showError } from '../client/toasts.ts';
@@ -31,9 +32,9 @@ export function Verified({ event: { report, seq } }: { event: EventOf<'verified'
   const isAnswered = useView(({ events }) =>
     events.some((event) => event.seq > seq && (event.type === 'user' || event.type === 'assistant')),
   );
-  const worstFirst = claims.toSorted((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict));
+  const ranked = worstFirst(claims);
   // A long report must not hide its ✗ lines below the fold.
-  const shown = (changed || claims.length <= SHOWN_AT_FIRST ? claims : worstFirst).slice(0, limit);
+  const shown = (changed || claims.length <= SHOWN_AT_FIRST ? claims : ranked).slice(0, limit);
   const open = claims.filter(({ verdict }) => verdict !== 'verified').length;
   const prompt = mendPrompt(report);
 
@@ -52,7 +53,7 @@ export function Verified({ event: { report, seq } }: { event: EventOf<'verified'
     </Button>
   );
   return (
-    <Card label="Verification" title={title} tone={worstFirst[0] ? TONES[worstFirst[0].verdict] : 'dim'} actions={mend}>
+    <Card label="Verification" title={title} tone={ranked[0] ? TONES[ranked[0].verdict] : 'dim'} actions={mend}>
       <ul className="space-y-1 empty:hidden">
         {shown.map((claim) => (
           <ClaimLine key={claims.indexOf(claim)} claim={claim} />

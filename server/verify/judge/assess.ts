@@ -10,7 +10,7 @@ import { misplacedNameFault, missingFaults, otherIdFault } from './names.ts';
 import { alternativeFault, negationFault } from './negation.ts';
 import { paymentFault } from './payments.ts';
 import type { Scope } from './scope.ts';
-import { isHedge, type Statement } from './statement.ts';
+import { isHedge, type Statement, totalWeight } from './statement.ts';
 import { type Wording, wordingOf } from './wording.ts';
 
 /** How one record bears on one claim. */
@@ -47,8 +47,9 @@ export function assess(statement: Statement, scope: Scope): Assessment {
   return { scope, faults, bindings, wording, fit: fitOf(statement, wording), gap };
 }
 
-function fitOf({ weights, subject }: Statement, { passages, absent, holders }: Wording): number {
-  const sum = (tokens: Token[]) => tokens.reduce((total, token) => total + (weights.get(token) ?? 0), 0);
+function fitOf(statement: Statement, { passages, absent, holders }: Wording): number {
+  const { weights, subject } = statement;
+  const sum = (tokens: Token[]) => totalWeight(statement, tokens);
   const present = sum([...weights.keys()]) - sum(absent) + subject.filter((token) => holders.get(token)?.size).length;
   return present + 0.3 * sum(passages.slice(0, 2).flatMap(({ adds }) => adds));
 }

@@ -5,7 +5,7 @@ import type { Fault } from './fault.ts';
 import { segmentsOf } from './negation.ts';
 import { aliasesOf } from './parties.ts';
 import type { Scope } from './scope.ts';
-import { namesIn, type Statement, TELLING } from './statement.ts';
+import { namesIn, type Statement, TELLING, totalWeight } from './statement.ts';
 import type { Wording } from './wording.ts';
 
 type Name = WordToken[];
@@ -109,11 +109,11 @@ function namesAndParties(tokens: Token[], text: string, aliases: Map<string, str
 function closestStatements(
   words: Token[],
   verb: Token | undefined,
-  { weights }: Statement,
+  statement: Statement,
   scope: Scope,
   { holders }: Wording,
 ) {
-  const weigh = (tokens: Token[]) => tokens.reduce((sum, token) => sum + (weights.get(token) ?? 0), 0);
+  const weigh = (tokens: Token[]) => totalWeight(statement, tokens);
   const has = (tokens: Token[], word: Token) => tokens.some(({ key }) => scope.keysFor(word).includes(key));
   const units = new Set<Unit>(words.flatMap((token) => [...(holders.get(token) ?? [])]));
   const scored = [...units]

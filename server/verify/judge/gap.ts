@@ -6,7 +6,7 @@ import { type Fault, figureFault } from './fault.ts';
 import { segmentsOf } from './negation.ts';
 import { aliasesOf } from './parties.ts';
 import type { Scope } from './scope.ts';
-import { isExactAmount, type Statement, TELLING } from './statement.ts';
+import { isExactAmount, type Statement, TELLING, totalWeight } from './statement.ts';
 import type { Wording } from './wording.ts';
 
 /** How many sentences on each side make a passage. */
@@ -21,7 +21,7 @@ const SHARE_WITH_FIGURE = 0.5;
  * lacks and the share that its best passage lacks. Words that are scattered over a source support nothing.
  */
 export function gapOf(statement: Statement, scope: Scope, wording: Wording, bindings: Binding[]): number {
-  const weigh = (tokens: Token[]) => tokens.reduce((sum, token) => sum + (statement.weights.get(token) ?? 0), 0);
+  const weigh = (tokens: Token[]) => totalWeight(statement, tokens);
   const isGiven = givenIn(statement, scope, wording, bindings);
   const positions = new Map(scope.units.map((unit, position) => [unit, position]));
   const lacking = (tokens: Token[], reach: number) => {

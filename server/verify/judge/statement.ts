@@ -71,6 +71,9 @@ function analyse({ assertion, context, columns }: Claim): Statement {
   return { text, tokens, figures, ids, names, nameWords, subject, quotations: quotationsIn(text, tokens), weights };
 }
 
+export const totalWeight = ({ weights }: Statement, tokens: Token[]) =>
+  tokens.reduce((sum, token) => sum + (weights.get(token) ?? 0), 0);
+
 export const isHedge = ({ start }: Token, figures: Figure[]) =>
   figures.some(({ hedge, token }) => hedge && start >= hedge.start && start < token.start);
 

@@ -82,12 +82,9 @@ export function dateRole(before: string, after = ''): DateRole | undefined {
 }
 
 export function dateRolesIn(text: string): DateRole[] {
+  const words = spaced(text).replace(/ the $/, ' ');
   const found = DATE_LABELS.flatMap(([role, label]) =>
-    [
-      ...spaced(text)
-        .replace(/ the $/, ' ')
-        .matchAll(label),
-    ].map((match) => ({ role, end: match.index + match[0].length })),
+    [...words.matchAll(label)].map((match) => ({ role, end: match.index + match[0].length })),
   );
   return found.sort((a, b) => a.end - b.end).map(({ role }) => role);
 }

@@ -2,7 +2,7 @@ import type { AmountToken } from '../text/tokens.ts';
 import { amountRole } from './roles.ts';
 import type { Unit } from './units.ts';
 
-const CENT = 0.011;
+export const CENT = 0.011;
 const MAX_ADDENDS = 12;
 export const TOP_UNITS = 8;
 export const BILL_TITLE =

@@ -1,5 +1,6 @@
 import { type AmountToken, dateKey, isFigure, type Token } from '../text/tokens.ts';
 import { amountRole } from './roles.ts';
+import { CENT } from './sums.ts';
 import { columnOf, type Table, type Unit } from './units.ts';
 
 /** How many lines may stand between two rows of one table. */
@@ -129,7 +130,7 @@ export function unitPriceIn(tokens: Token[]): AmountToken | undefined {
   for (const [index, second] of amounts.entries()) {
     const first = amounts[index - 1];
     const product =
-      first && amounts.slice(index + 1).find(({ value }) => Math.abs(value - first.value * second.value) < 0.011);
+      first && amounts.slice(index + 1).find(({ value }) => Math.abs(value - first.value * second.value) < CENT);
     if (product) return first.currency || first.step < second.step ? first : second;
   }
   return undefined;
